@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# Installs what is missing of the `build` group of packages.txt and of the groups named.
+# usage: install-deps.sh [GROUP...]
+set -euo pipefail
+
+say() {
+    printf 'spillgram: %s\n' "$*" >&2
+}
+
+packages_of() {
+    local group package
+    while read -r group package; do
+        if [[ " build $* " == *" $group "* && -n $package ]]; then
+            echo "$package"
+        fi
+    done <"$(dirname "${BASH_SOURCE[0]}")/packages.txt" | sort -u
+}
+
+missing_among() {
+    local installed package
+    # dpkg-query fails when it has never heard of one of the packages, which is then missing.
+    installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null) || true
+    for package; do
+        [[ $'\n'$installed$'\n' == *$'\n'"installed $package"$'\n'* ]] || echo "$package"
+    done
+}
+
+install_packages() {
+    local -a as_root=()
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            say "packages are missing, and so is sudo; as root, run: apt-get install $*"
+            exit 1
+        fi
+        as_root=(sudo)
+    fi
+    say "installing missing packages: ${as_root[*]:+sudo }apt-get install $*"
+    "${as_root[@]}" apt-get update -qq >&2 || say "apt-get update failed; trying the old lists"
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "$@" >&2
+}
+
+main() {
+    local -a wanted missing
+    mapfile -t wanted < <(packages_of "$@")
+    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+        say "no apt here; if the next step fails, install your system's equivalents of: ${wanted[*]}"
+        return
+    fi
+    mapfile -t missing < <(missing_among "${wanted[@]}")
+    ((${#missing[@]} == 0)) || install_packages "${missing[@]}"
+}
+
+main "$@"
