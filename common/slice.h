@@ -1,0 +1,20 @@
+/* A piece of an input that one task reads. On a command line: --slice PATH NAME OFFSET LENGTH. */
+#ifndef COMMON_SLICE_H
+#define COMMON_SLICE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct slice {
+    const char *path; /* where the plain bytes are: the user's file, or an unpacked copy of it */
+    const char *name; /* the user's name for the file, for messages */
+    uint64_t offset;  /* 0 at the start of a file, else at the start of a line */
+    uint64_t length;
+};
+
+struct slice_list {
+    struct slice *items;
+    size_t count, capacity;
+};
+
+#endif
