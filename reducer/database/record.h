@@ -1,0 +1,63 @@
+/* SQLite's record format: the header's length, a serial type for each column, then the values. */
+#ifndef REDUCER_DATABASE_RECORD_H
+#define REDUCER_DATABASE_RECORD_H
+
+#include "common/bytes.h"
+
+enum {
+    RECORD_MAX_COLUMNS = 12, /* so few that the header's length takes one byte */
+    SQL_VARINT_MAX_BYTES = 9,
+};
+
+/* One column of a row. */
+struct sql_value {
+    uint64_t serial_type;
+    uint64_t number;   /* an integer, or the bits of a real */
+    const void *bytes; /* of a text or blob; borrowed */
+    size_t length;     /* in the record */
+};
+
+/* `number` is below 2^63. Integers are signed, of 1, 2, 3, 4, 6 or 8 bytes; 0 and 1 take none. */
+ALWAYS_INLINE struct sql_value sql_integer(uint64_t number)
+{
+    static const uint8_t type_by_whole_bytes[] = {1, 2, 3, 4, 5, 5, 6, 6};
+    static const uint8_t length_by_whole_bytes[] = {1, 2, 3, 4, 6, 6, 8, 8};
+    unsigned whole_bytes = bit_width(number | 1) / 8;
+    /* Arithmetic, because a branch on counts of 1 cannot be predicted. */
+    uint64_t is_constant = -(uint64_t)(number < 2);
+    return (struct sql_value){
+        .serial_type = type_by_whole_bytes[whole_bytes] + ((7 + number) & is_constant),
+        .number = number,
+        .length = length_by_whole_bytes[whole_bytes] + is_constant,
+    };
+}
+
+static inline struct sql_value sql_real(double number)
+{
+    return (struct sql_value){.serial_type = 7, .number = load_u64(&number), .length = 8};
+}
+
+static inline struct sql_value sql_text(struct text text)
+{
+    return (struct sql_value){13 + 2 * text.length, 0, text.bytes, text.length};
+}
+
+static inline struct sql_value sql_blob(const void *bytes, size_t length)
+{
+    return (struct sql_value){12 + 2 * length, 0, bytes, length};
+}
+
+/* Also stands for an INTEGER PRIMARY KEY column, whose value is the rowid. */
+static inline struct sql_value sql_null(void)
+{
+    return (struct sql_value){0};
+}
+
+/* Big-endian, unlike our own. `value` is below 2^56. Returns the end of what it wrote. */
+uint8_t *sql_varint_put(uint8_t *to, uint64_t value);
+/* The room that record_put() may need. */
+size_t record_max_bytes(const struct sql_value *values, size_t count);
+/* Returns the record's length. */
+size_t record_put(uint8_t *to, const struct sql_value *values, size_t count);
+
+#endif
