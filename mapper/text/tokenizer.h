@@ -53,6 +53,12 @@ void tokenizer_free(struct tokenizer *tokenizer);
  * start a BOM is dropped and a file that is plainly not UTF-8 is refused, except under `legacy`. */
 void tokenizer_start(struct tokenizer *tokenizer, struct text text, const char *name,
                      bool at_file_start);
+/* That refusal alone, for a caller whose first text may be shorter than the megabyte it judges. */
+void tokenizer_check_encoding(enum tokenizer_kind kind, struct text file_start, const char *name);
+/* For text that is still being typed: the end of this text will not end its last sentence. */
+void tokenizer_leave_open(struct tokenizer *tokenizer);
+/* Whether the tokens so far stop inside a sentence, or under `legacy` inside a line. */
+bool tokenizer_in_sentence(const struct tokenizer *tokenizer);
 /* Stores the next tokens, at most `capacity`, and returns how many. It may stop anywhere, also in
  * a sentence. It returns 0 only when the text has ended or the table is full. */
 size_t tokenizer_read(struct tokenizer *tokenizer, uint32_t *tokens, size_t capacity);
