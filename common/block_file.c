@@ -173,6 +173,17 @@ struct block_section *block_file_sections(const char *path, const struct block_f
     return sections;
 }
 
+struct block_section block_file_only_section(const char *path, const struct block_format *format)
+{
+    size_t count;
+    struct block_section *sections = block_file_sections(path, format, &count);
+    if (count != 1)
+        fail_damaged(path, "it should have one section");
+    struct block_section section = sections[0];
+    free(sections);
+    return section;
+}
+
 struct block_reader block_reader_open(struct block_section section)
 {
     return (struct block_reader){.unread = section};

@@ -15,7 +15,7 @@
 #include "common/output_file.h"
 
 enum {
-    BLOCK_BYTES = 128 << 10,  /* what a reader or a writer holds, unless one record is larger */
+    BLOCK_BYTES = 32 << 10,   /* what a reader or a writer holds, unless one record is larger */
     BLOCK_PADDING_BYTES = 64, /* may be read past a block's end, or written past a reservation */
 };
 
@@ -60,6 +60,9 @@ struct block_section {
 /* Checks the header and the length. Returns the sections, for the caller to free(). */
 struct block_section *block_file_sections(const char *path, const struct block_format *format,
                                           size_t *count);
+
+/* The same for a format with exactly one section. */
+struct block_section block_file_only_section(const char *path, const struct block_format *format);
 
 struct block_reader {
     const uint8_t *cursor, *limit;

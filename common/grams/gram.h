@@ -1,0 +1,74 @@
+/* An n-gram as a sort key: one word id, the pivot, then up to four more packed into an integer.
+ *
+ * Word ids follow the words' byte order, so comparing keys compares words. Counts are kept in
+ * "context order": w1 w2 w3 w4 has the pivot w3, the last word of its context, and the rest
+ * w2 w1 w4. A context's followers then lie together, and so do all the contexts that back off to
+ * the same shorter one. Outputs use "text order", where the pivot is simply the first word. */
+#ifndef COMMON_GRAMS_GRAM_H
+#define COMMON_GRAMS_GRAM_H
+
+#include "common/bytes.h"
+
+typedef uint32_t word_id;
+typedef unsigned __int128 gram_key;
+
+enum {
+    MIN_ORDER = 2,
+    MAX_ORDER = 5,
+    MAX_WORD_BITS = 30,
+    MAX_WORDS = (1 << MAX_WORD_BITS) - 2,
+    NO_WORD = 0, /* pads a context that reaches back past the start of its sentence */
+    END_OF_GRAMS = MAX_WORDS + 1, /* the pivot of a stream that has ended; sorts last */
+};
+
+#define MAX_COUNT (((uint64_t)1 << 56) - 1)
+
+struct gram {
+    gram_key rest;
+    uint64_t count; /* or another value; where grams carry payloads, the payload's length */
+    word_id pivot;
+    uint32_t payload_offset;
+};
+
+/* What a sorted stream's keys look like. */
+struct gram_shape {
+    unsigned rest_words;
+    unsigned word_bits;
+    bool has_payloads;
+};
+
+static inline word_id gram_key_last_word(gram_key key, unsigned word_bits)
+{
+    return (word_id)key & (((word_id)1 << word_bits) - 1);
+}
+
+/* Shifts by one word. The mask tells the compiler that the shift is short, which spares it the
+ * general 128-bit case. */
+static inline gram_key gram_key_drop_word(gram_key key, unsigned word_bits)
+{
+    return key >> (word_bits & 31);
+}
+
+static inline gram_key gram_key_add_word(gram_key key, word_id word, unsigned word_bits)
+{
+    return key << (word_bits & 31) | word;
+}
+
+static inline struct gram gram_pack(const word_id *words, unsigned length, unsigned word_bits)
+{
+    struct gram gram = {.pivot = words[0]};
+    for (unsigned i = 1; i < length; i++)
+        gram.rest = gram_key_add_word(gram.rest, words[i], word_bits);
+    return gram;
+}
+
+static inline void gram_unpack(const struct gram *gram, unsigned length, unsigned word_bits,
+                               word_id *words)
+{
+    gram_key rest = gram->rest;
+    for (unsigned i = length; i-- > 1; rest = gram_key_drop_word(rest, word_bits))
+        words[i] = gram_key_last_word(rest, word_bits);
+    words[0] = gram->pivot;
+}
+
+#endif

@@ -1,0 +1,32 @@
+/* Sorts grams in bounded memory: each bufferful becomes a sorted run, one section of a block file,
+ * for gram_merger.h to read back. This turns context order into text order. */
+#ifndef COMMON_GRAMS_GRAM_SORTER_H
+#define COMMON_GRAMS_GRAM_SORTER_H
+
+#include "common/grams/gram_stream.h"
+
+struct gram_sorter {
+    struct gram_writer writer;
+    struct gram_shape shape;
+    size_t budget_bytes;
+    struct gram *grams;
+    size_t count;
+    uint8_t *payloads;
+    size_t payload_bytes;
+};
+
+/* Grams that differ only in the last word of their rest must arrive in order, as they do from any
+ * stream in context order. That word then needs no pass. */
+struct gram_sorter gram_sorter_create(const char *path, const struct block_format *format,
+                                      struct gram_shape shape, size_t budget_bytes);
+/* Where the shape has payloads, `gram.count` is the payload's length. */
+void gram_sorter_add(struct gram_sorter *sorter, struct gram gram, const uint8_t *payload);
+/* Writes the last run and returns the file, to be committed or finished as scratch. */
+struct block_writer *gram_sorter_finish(struct gram_sorter *sorter);
+
+/* A stable radix sort by the pivot and then the bits [low_bit, high_bit) of the rest. Returns
+ * whichever of the two arrays ends up holding the result. */
+struct gram *gram_sort(struct gram *grams, struct gram *spare, size_t count, unsigned pivot_bits,
+                       unsigned low_bit, unsigned high_bit);
+
+#endif
