@@ -1,0 +1,84 @@
+/* A merged shard: the counts of every n-gram whose pivot hashes to it, in the block files
+ *
+ *   PREFIX.2 ... PREFIX.N   a gram stream in context order for each order. Below the highest, each
+ *                           record's tail is the adjusted count, as a varint.
+ *   PREFIX.1                the shard's share of the totals; see shard_totals.h */
+#ifndef COMMON_MODEL_SHARD_H
+#define COMMON_MODEL_SHARD_H
+
+#include "common/fail.h"
+#include "common/grams/gram_stream.h"
+#include "common/model/vocabulary.h"
+
+enum {
+    MAX_SHARDS = 1024
+};
+
+struct gram_writer shard_writer_create(const char *prefix, unsigned order);
+
+ALWAYS_INLINE void shard_writer_put_highest(struct gram_writer *writer, const struct gram *gram)
+{
+    gram_writer_put(writer, gram->pivot, gram->rest, gram->count, 0);
+}
+
+ALWAYS_INLINE void shard_writer_put_lower(struct gram_writer *writer, const struct gram *gram,
+                                          uint64_t adjusted)
+{
+    gram_writer_put(writer, gram->pivot, gram->rest, gram->count, VARINT_MAX_BYTES);
+    writer->blocks.cursor = varint_put(writer->blocks.cursor, adjusted);
+}
+
+void shard_writer_commit(struct gram_writer *writer);
+
+/* Either one shard or all of a model's, in their order. */
+struct shard_set {
+    const struct vocabulary *vocabulary;
+    const char *const *prefixes;
+    size_t count;
+    unsigned model_order;
+};
+
+/* Reads one order of a set as one sorted stream. Memory: BLOCK_BYTES for each shard.
+ *
+ *   for (shard_reader_open(&reader, set, 3); !shard_reader_at_end(&reader);
+ *        shard_reader_advance(&reader))
+ *       use(reader.stream.gram, reader.adjusted); */
+struct shard_reader {
+    struct gram_reader stream; /* of the shard that holds the current gram */
+    uint64_t adjusted;         /* equal to the count at the highest order */
+    word_id pivot;
+    bool has_adjusted;
+    struct shard_set set;
+    size_t current;
+    struct gram_reader *waiting; /* by shard, each at its next pivot's first gram */
+    char **paths;
+    uint64_t bytes;
+};
+
+void shard_reader_open(struct shard_reader *reader, struct shard_set set, unsigned order);
+void shard_reader_next_pivot(struct shard_reader *reader);
+/* From 0 to `bytes`, for progress reports. */
+uint64_t shard_reader_position(const struct shard_reader *reader);
+void shard_reader_close(struct shard_reader *reader);
+
+static inline bool shard_reader_at_end(const struct shard_reader *reader)
+{
+    return reader->pivot == END_OF_GRAMS;
+}
+
+ALWAYS_INLINE void shard_reader_take_tail(struct shard_reader *reader)
+{
+    reader->adjusted = reader->has_adjusted ? varint_get(&reader->stream.blocks.cursor)
+                                            : reader->stream.gram.count;
+}
+
+ALWAYS_INLINE void shard_reader_advance(struct shard_reader *reader)
+{
+    gram_reader_advance(&reader->stream);
+    if (UNLIKELY(reader->stream.gram.pivot != reader->pivot))
+        shard_reader_next_pivot(reader);
+    else
+        shard_reader_take_tail(reader);
+}
+
+#endif

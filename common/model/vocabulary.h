@@ -1,0 +1,78 @@
+/* The vocabulary file: every word of the corpus, numbered from 1 in byte order. The markers <s>,
+ * </s> and <unk> are always among them, and <skip> if it was seen. An array file of:
+ *
+ *   0  a record for each word: u16 length, the word, u16 length, its usual spelling (empty where
+ *      that is the word itself), its count as a varint
+ *   1  u64 offset of each word's record, by id; element 0 is unused */
+#ifndef COMMON_MODEL_VOCABULARY_H
+#define COMMON_MODEL_VOCABULARY_H
+
+#include "common/array_file.h"
+#include "common/grams/gram.h"
+
+#define START_MARKER "<s>"
+#define END_MARKER "</s>"
+#define SKIP_MARKER "<skip>"
+#define UNKNOWN_MARKER "<unk>"
+
+struct vocabulary {
+    word_id size; /* the last id */
+    unsigned word_bits;
+    word_id start, end, unknown, skip; /* `skip` may be NO_WORD */
+    const char *records;
+    const uint64_t *offsets;
+    struct array_file file;
+};
+
+struct vocabulary vocabulary_open(const char *path);
+void vocabulary_close(struct vocabulary *vocabulary);
+
+static inline struct text vocabulary_field_at(const char *field)
+{
+    uint16_t length;
+    memcpy(&length, field, sizeof length);
+    return (struct text){field + sizeof length, length};
+}
+
+/* Words and spellings are followed by at least 16 readable bytes. */
+static inline struct text vocabulary_word(const struct vocabulary *vocabulary, word_id id)
+{
+    return vocabulary_field_at(vocabulary->records + vocabulary->offsets[id]);
+}
+
+/* How the corpus mostly writes the word, away from sentence starts. */
+static inline struct text vocabulary_spelling(const struct vocabulary *vocabulary, word_id id)
+{
+    struct text word = vocabulary_word(vocabulary, id);
+    struct text spelling = vocabulary_field_at(word.bytes + word.length);
+    return spelling.length ? spelling : word;
+}
+
+static inline bool vocabulary_is_marker(const struct vocabulary *vocabulary, word_id id)
+{
+    return (id == vocabulary->start) | (id == vocabulary->end) | (id == vocabulary->skip) |
+           (id == vocabulary->unknown);
+}
+
+uint64_t vocabulary_count(const struct vocabulary *vocabulary, word_id id);
+/* NO_WORD for a word that is not there. */
+word_id vocabulary_find(const struct vocabulary *vocabulary, struct text word);
+
+/* Fails with the limit's explanation, for a task whose tables by word outgrow its memory. */
+_Noreturn void vocabulary_fail_too_large(const struct vocabulary *vocabulary, size_t memory_bytes);
+
+/* The shard of every n-gram whose pivot is this word. */
+size_t shard_of_word(struct text word, size_t shard_count);
+
+struct vocabulary_writer {
+    struct array_writer arrays;
+    word_id size;
+};
+
+struct vocabulary_writer vocabulary_writer_create(const char *path);
+/* Words come in byte order. Returns the word's id. */
+word_id vocabulary_writer_add(struct vocabulary_writer *writer, struct text word,
+                              struct text spelling, uint64_t count);
+void vocabulary_writer_commit(struct vocabulary_writer *writer);
+
+#endif
