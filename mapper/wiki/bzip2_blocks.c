@@ -1,0 +1,95 @@
+#include "mapper/wiki/bzip2_blocks.h"
+
+static const uint64_t BLOCK_MARK = 0x314159265359, END_MARK = 0x177245385090;
+
+enum {
+    MARK_BITS = 48,
+    CRC_BITS = 32,
+    MAX_BLOCK_BITS = 8 * (4 << 20), /* far more than 900,000 symbols can take */
+};
+
+/* Up to 56 bits, the first being the highest. */
+static uint64_t bits_at(struct text file, uint64_t position, unsigned count)
+{
+    return __builtin_bswap64(load_u64(file.bytes + position / 8)) << position % 8 >> (64 - count);
+}
+
+static bool is_at(struct text file, uint64_t position, uint64_t mark)
+{
+    return position + MARK_BITS <= 8 * (uint64_t)file.length &&
+           bits_at(file, position, MARK_BITS) == mark;
+}
+
+/* A mark covers at least five whole bytes, so one pair of them starts at a multiple of four. The
+ * table holds every 16 bits that lie within a mark. */
+static const bool *mark_fragments(void)
+{
+    static bool fragments[1 << 16];
+    if (!fragments[BLOCK_MARK & 0xffff])
+        for (unsigned shift = 0; shift <= MARK_BITS - 16; shift++)
+            fragments[BLOCK_MARK >> shift & 0xffff] = fragments[END_MARK >> shift & 0xffff] = true;
+    return fragments;
+}
+
+uint64_t bzip2_find_mark(struct text file, uint64_t position)
+{
+    const bool *fragments = mark_fragments();
+    const uint8_t *bytes = (const uint8_t *)file.bytes;
+    uint64_t end = min_u64(file.length, (position + MAX_BLOCK_BITS) / 8);
+    for (uint64_t byte = position / 32 * 4; byte + 2 <= end; byte += 4) {
+        if (LIKELY(!fragments[bytes[byte] << 8 | bytes[byte + 1]]))
+            continue;
+        for (uint64_t bit = max_u64(position + 32, 8 * byte) - 32; bit <= 8 * byte; bit++)
+            if (is_at(file, bit, BLOCK_MARK) || is_at(file, bit, END_MARK))
+                return bit;
+    }
+    return UINT64_MAX;
+}
+
+enum bzip2_step bzip2_next_block(struct text file, uint64_t position, struct bzip2_block *block)
+{
+    while (is_at(file, position, END_MARK)) {
+        uint64_t next_stream = (position + MARK_BITS + CRC_BITS + 7) / 8;
+        if (next_stream > file.length)
+            return BZIP2_BROKEN;
+        /* Like bzip2, ignore what trails the last stream. */
+        if (file.length - next_stream < 3 || memcmp(file.bytes + next_stream, "BZh", 3) != 0)
+            return BZIP2_END;
+        position = 8 * next_stream + BZIP2_HEADER_BITS;
+    }
+    if (!is_at(file, position, BLOCK_MARK))
+        return BZIP2_BROKEN;
+    *block = (struct bzip2_block){position, bzip2_find_mark(file, position + MARK_BITS + CRC_BITS)};
+    return block->end == UINT64_MAX ? BZIP2_BROKEN : BZIP2_BLOCK;
+}
+
+struct bit_writer {
+    char *cursor;
+    uint64_t pending;
+    unsigned pending_count; /* below 8 */
+};
+
+/* Up to 56 bits. Writes 8 bytes, of which later calls overwrite the unused ones. */
+static void put_bits(struct bit_writer *writer, uint64_t bits, unsigned count)
+{
+    writer->pending = writer->pending << count | bits;
+    writer->pending_count += count;
+    store_u64(writer->cursor, __builtin_bswap64(writer->pending << (64 - writer->pending_count)));
+    writer->cursor += writer->pending_count / 8;
+    writer->pending_count %= 8;
+}
+
+void bzip2_wrap_block(struct text file, struct bzip2_block block, struct buffer *stream)
+{
+    buffer_put(stream, text_of("BZh9"));
+    struct bit_writer writer = {.cursor =
+                                    buffer_reserve(stream, (block.end - block.start) / 8 + 32)};
+    for (uint64_t position = block.start; position < block.end; position += 56) {
+        unsigned count = (unsigned)min_u64(56, block.end - position);
+        put_bits(&writer, bits_at(file, position, count), count);
+    }
+    put_bits(&writer, END_MARK, MARK_BITS);
+    /* The CRC of a stream of one block is that block's. */
+    put_bits(&writer, bits_at(file, block.start + MARK_BITS, CRC_BITS), CRC_BITS);
+    stream->length = (size_t)(writer.cursor - stream->bytes) + (writer.pending_count > 0);
+}

@@ -1,0 +1,35 @@
+/* Streams packed bytes through the usual decompressor programs. Nothing unpacked touches a disk. */
+#ifndef WIKI_DECOMPRESSOR_H
+#define WIKI_DECOMPRESSOR_H
+
+#include "mapper/wiki/bzip2_blocks.h"
+
+enum packing {
+    PACKING_PLAIN,
+    PACKING_GZIP,
+    PACKING_BZIP2,
+    PACKING_XZ,
+    PACKING_ZSTD,
+};
+
+/* From the runner's name for it: plain, gzip, bzip2, xz or zstd. */
+enum packing packing_named(const char *name);
+
+struct byte_source {
+    struct text (*next)(void *context); /* empty at the end; valid until the next call */
+    void *context;
+};
+
+struct byte_sink {
+    bool (*take)(void *context, struct text bytes); /* false to get no more */
+    void *context;
+};
+
+/* Returns false if the decompressor found the data damaged or cut short. */
+bool decompress(enum packing packing, unsigned threads, struct byte_source source,
+                struct byte_sink sink);
+/* Replaces the content of `unpacked` with a block's bytes, and returns whether its CRC holds. If a
+ * false mark had ended the block early, its end is corrected. */
+bool decompress_bzip2_block(struct text file, struct bzip2_block *block, struct buffer *unpacked);
+
+#endif

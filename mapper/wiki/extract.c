@@ -1,0 +1,86 @@
+#include "mapper/wiki/extract.h"
+
+#include "common/facts.h"
+#include "mapper/wiki/piece_text.h"
+#include "mapper/wiki/wikitext/cleaner.h"
+
+#include <stdlib.h>
+
+struct extraction {
+    struct dump_reader *reader;
+    struct cleaner cleaner;
+    struct buffer prose; /* not yet written */
+    struct block_writer writer;
+    uint64_t xml_bytes;
+};
+
+static void write_prose(struct extraction *extraction)
+{
+    piece_text_append(&extraction->writer, buffer_text(&extraction->prose));
+    extraction->prose.length = 0;
+}
+
+static void take_article(void *context, const struct namespaces *namespaces, struct text wikitext)
+{
+    struct extraction *extraction = context;
+    cleaner_clean(&extraction->cleaner, namespaces, wikitext, &extraction->prose);
+    if (extraction->prose.length >= BLOCK_BYTES)
+        write_prose(extraction);
+}
+
+static bool take_xml(void *context, struct text xml)
+{
+    struct extraction *extraction = context;
+    extraction->xml_bytes += xml.length;
+    return dump_reader_feed(extraction->reader, xml);
+}
+
+static struct dump_outcome read_piece(struct extraction *extraction,
+                                      const struct piece_input *input, struct text prologue)
+{
+    struct dump_reader *reader = extraction->reader;
+    dump_reader_feed(reader, prologue);
+    uint64_t prologue_newlines = dump_reader_outcome(reader).newlines;
+    bool is_sound = piece_input_read(input, (struct byte_sink){take_xml, extraction});
+    if (is_sound && !input->piece.is_last)
+        dump_reader_feed(reader, text_of("</mediawiki>"));
+    dump_reader_finish(reader);
+
+    struct dump_outcome outcome = dump_reader_outcome(reader);
+    outcome.newlines -= prologue_newlines;
+    if (!is_sound)
+        outcome.fault = DUMP_BAD_COMPRESSION;
+    return outcome;
+}
+
+/* Returns false, having written nothing, if the piece must be read again block by block. */
+static bool attempt(const struct piece_input *input, struct text prologue, const char *output_path)
+{
+    struct extraction extraction = {.writer = piece_text_create(output_path)};
+    extraction.reader = dump_reader_create(take_article, &extraction);
+    struct piece_outcome outcome = {input->piece.is_first, text_of(input->slice.name),
+                                    read_piece(&extraction, input, prologue)};
+    bool is_settled = input->packing != PACKING_BZIP2 || input->block_by_block ||
+                      outcome.dump.fault == DUMP_WHOLE || outcome.dump.fault == DUMP_CUT_SHORT;
+    if (is_settled) {
+        write_prose(&extraction);
+        piece_text_commit(&extraction.writer, &outcome);
+        facts_add_total("xml_bytes", extraction.xml_bytes);
+    } else {
+        piece_text_discard(&extraction.writer);
+    }
+    dump_reader_free(extraction.reader);
+    cleaner_free(&extraction.cleaner);
+    free(extraction.prose.bytes);
+    return is_settled;
+}
+
+void wiki_extract(struct piece_input input, const char *prologue_path, const char *output_path)
+{
+    struct buffer prologue = {0};
+    if (!input.piece.is_first)
+        piece_read_prologue(prologue_path, &prologue);
+    while (!attempt(&input, buffer_text(&prologue), output_path))
+        input.block_by_block = true;
+    free(prologue.bytes);
+}

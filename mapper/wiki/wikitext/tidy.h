@@ -1,0 +1,12 @@
+/* The cleaner's last step: evens out white space, and mends the punctuation around each gap that a
+ * removal left. "Brennock (GAP; founded 1950)" becomes "Brennock (founded 1950)". Punctuation
+ * that is not next to a gap stays as its author wrote it. */
+#ifndef WIKI_TIDY_H
+#define WIKI_TIDY_H
+
+#include "mapper/wiki/buffer.h"
+
+/* Appends the paragraph as one line, unless nothing is left of it. A NUL follows the paragraph. */
+void tidy_paragraph(struct text paragraph, struct buffer *output);
+
+#endif
