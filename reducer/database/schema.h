@@ -1,0 +1,18 @@
+/* What identifies the two databases. Their tables are declared beside the code that fills them, in
+ * counts.c and normalized.c, and described in docs/queries.md. */
+#ifndef REDUCER_DATABASE_SCHEMA_H
+#define REDUCER_DATABASE_SCHEMA_H
+
+#include "reducer/database/page_file.h"
+
+enum {
+    SCHEMA_VERSION = 1,                     /* PRAGMA user_version */
+    COUNTS_APPLICATION_ID = 0x53504763,     /* "SPGc" */
+    NORMALIZED_APPLICATION_ID = 0x5350476e, /* "SPGn" */
+};
+
+/* Starts a database with `tables`, the format's marks, and the table `model(model_id)`. */
+struct page_file *schema_create_database(const char *path, uint32_t application_id,
+                                         const char *tables, const char *model_id);
+
+#endif
