@@ -81,6 +81,13 @@ static inline void store_u64(void *to, uint64_t value)
     memcpy(to, &value, sizeof value);
 }
 
+/* The first eight bytes as a number that sorts as they do. Eight bytes must be readable. */
+static inline uint64_t text_sort_prefix(struct text text)
+{
+    uint64_t prefix = __builtin_bswap64(load_u64(text.bytes));
+    return text.length >= 8 ? prefix : prefix & ~(UINT64_MAX >> 8 * text.length);
+}
+
 /* LEB128. Returns the end of what it wrote. */
 static inline uint8_t *varint_put(uint8_t *to, uint64_t value)
 {

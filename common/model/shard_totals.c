@@ -12,12 +12,10 @@ void shard_totals_write(const char *prefix, const struct shard_totals *totals)
 {
     char *path = format_string("%s.1", prefix);
     struct block_writer writer = block_writer_create(path, &totals_format);
-    for (unsigned order = MIN_ORDER; order <= MAX_ORDER; order++) {
-        block_writer_put_number(&writer, totals->grams[order]);
+    for (unsigned order = MIN_ORDER; order <= MAX_ORDER; order++)
         for (enum count_kind kind = RAW_COUNTS; kind < COUNT_KINDS; kind++)
-            for (unsigned count = 1; count <= HISTOGRAM_COUNTS; count++)
+            for (unsigned count = 1; count <= HISTOGRAM_COUNTS + 1; count++)
                 block_writer_put_number(&writer, totals->histograms[order][kind].grams[count]);
-    }
     for (word_id word = 1, previous = 0; word <= totals->word_count; word++) {
         if (!totals->continuations[word])
             continue;
@@ -34,12 +32,10 @@ void shard_totals_add_file(struct shard_totals *sum, const char *prefix)
 {
     char *path = format_string("%s.1", prefix);
     struct block_reader reader = block_reader_open(block_file_only_section(path, &totals_format));
-    for (unsigned order = MIN_ORDER; order <= MAX_ORDER; order++) {
-        sum->grams[order] += block_reader_get_number(&reader);
+    for (unsigned order = MIN_ORDER; order <= MAX_ORDER; order++)
         for (enum count_kind kind = RAW_COUNTS; kind < COUNT_KINDS; kind++)
-            for (unsigned count = 1; count <= HISTOGRAM_COUNTS; count++)
+            for (unsigned count = 1; count <= HISTOGRAM_COUNTS + 1; count++)
                 sum->histograms[order][kind].grams[count] += block_reader_get_number(&reader);
-    }
     for (uint64_t word = 0; block_reader_has_record(&reader);) {
         word += block_reader_get_number(&reader);
         if (word > sum->word_count)

@@ -1,6 +1,6 @@
 /* What normalizing needs from a shard, in the block file PREFIX.1, as varints:
  *
- *   for each order from 2 to MAX_ORDER: its n-grams, then how many have the count 1, 2, 3 and 4,
+ *   for each order from 2 to MAX_ORDER: how many n-grams have the count 1, 2, 3, 4 and more,
  *   then the same for adjusted counts
  *   for each word that ends a bigram here: its id minus the previous one, and how many it ends */
 #ifndef COMMON_MODEL_SHARD_TOTALS_H
@@ -10,8 +10,7 @@
 #include "common/model/smoothing.h"
 
 struct shard_totals {
-    uint64_t grams[MAX_ORDER + 1]; /* by order */
-    struct count_histogram histograms[MAX_ORDER + 1][COUNT_KINDS];
+    struct count_histogram histograms[MAX_ORDER + 1][COUNT_KINDS]; /* by order */
     uint32_t *continuations; /* by word id: the distinct words seen directly before it */
     word_id word_count;
 };

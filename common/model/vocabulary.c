@@ -1,7 +1,9 @@
 #include "common/model/vocabulary.h"
 
 #include "common/checksum.h"
-#include "common/fail.h"
+#include "common/memory.h"
+
+#include <inttypes.h>
 
 static const struct block_format vocabulary_format = {"VOCA", 1};
 
@@ -51,6 +53,12 @@ word_id vocabulary_find(const struct vocabulary *vocabulary, struct text word)
             high = middle;
     }
     return NO_WORD;
+}
+
+char *vocabulary_model_id(const struct vocabulary *vocabulary, unsigned order)
+{
+    const struct array_entry *records = &vocabulary->file.index[0];
+    return format_string("%016" PRIx64, checksum_bytes(records, sizeof *records, order));
 }
 
 void vocabulary_fail_too_large(const struct vocabulary *vocabulary, size_t memory_bytes)

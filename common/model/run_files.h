@@ -1,0 +1,39 @@
+/* What a count task leaves of its chunk: one or more sorted runs, each with word ids of its own.
+ *
+ *   PREFIX.SSSS    for each shard, a block file with one gram stream for each run: the n-grams of
+ *                  the highest order, in context order. NO_WORD pads those at a sentence's start.
+ *   PREFIX.words   an array file. For each run, its spellings in order of word and then spelling:
+ *                  the word, the spelling (empty where it is the word), each as a varint length and
+ *                  its bytes, then as varints how often it occurs, and how often inside a sentence.
+ *                  A run's words are numbered from 1 in this order. The last array describes the
+ *                  chunk's slices: the name as above, then the varints of struct slice_findings.
+ *
+ * The word maps file, which merge-vocabulary writes, is an array file with one array for each run
+ * of each chunk in turn: by the run's word id, the u32 id in the vocabulary. */
+#ifndef COMMON_MODEL_RUN_FILES_H
+#define COMMON_MODEL_RUN_FILES_H
+
+#include "common/array_file.h"
+
+extern const struct block_format run_grams_format, run_words_format, word_maps_format;
+
+struct run_spelling {
+    struct text word, spelling;
+    uint64_t count, inside_count;
+};
+
+struct slice_findings {
+    struct text name;
+    uint64_t offset, line_ends;
+    uint64_t invalid_bytes, first_invalid_line; /* the line counts from the slice's start */
+    uint64_t unsegmented_runs;
+};
+
+void run_spelling_put(struct array_writer *writer, const struct run_spelling *entry);
+void slice_findings_put(struct array_writer *writer, const struct slice_findings *findings);
+
+/* Each decodes the record at the front of `array`, which must not be empty, and drops it. */
+struct run_spelling run_spelling_take(struct text *array);
+struct slice_findings slice_findings_take(struct text *array);
+
+#endif

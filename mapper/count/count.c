@@ -1,0 +1,167 @@
+#include "mapper/count/count.h"
+
+#include "common/facts.h"
+#include "common/memory.h"
+#include "common/model/run_files.h"
+#include "common/progress.h"
+#include "mapper/count/run_sort.h"
+
+#include <stdlib.h>
+
+enum {
+    READ_STEP_TOKENS = 4 * TOKENIZER_MIN_CAPACITY,
+    RELEASE_STEP_BYTES = 8 << 20,
+    /* Larger runs gain little, and positions in a run have 32 bits. */
+    MAX_RUN_TOKENS = 1 << 28,
+    /* The program itself, its write buffers, and the rounding of the key buffers to huge pages. */
+    OVERHEAD_BYTES = 6 << 20,
+};
+
+struct counter {
+    const struct count_settings *settings;
+    struct tokenizer *tokenizer;
+    struct run_sorter sorter;
+    struct array_writer words_file;
+    uint32_t *tokens;
+    size_t context_count, token_count, token_capacity;
+    size_t run_entries, spelling_limit;
+    uint64_t bytes_done, bytes_in_all;
+};
+
+static size_t key_buffer_bytes(const struct counter *counter)
+{
+    return counter->token_capacity * run_key_bytes(counter->sorter.order);
+}
+
+/* Tokens and spare keys are not needed at the same time, unless a buffer makes several runs. */
+static bool tokens_share_spare_keys(const struct counter *counter)
+{
+    return counter->run_entries >= counter->token_capacity;
+}
+
+/* An eighth of the memory holds the spellings, a fifth sorts them, and the rest sorts n-grams. */
+static void allocate_buffers(struct counter *counter)
+{
+    const struct count_settings *settings = counter->settings;
+    size_t usable = settings->memory_bytes - OVERHEAD_BYTES;
+    size_t table_bytes = max_u64(usable / 8, TOKENIZER_MIN_BUDGET), spelling_bytes = usable / 5;
+    size_t entries =
+        (usable - table_bytes - spelling_bytes) / 2 / run_key_bytes(counter->sorter.order);
+    counter->tokenizer = tokenizer_create(settings->tokenizer, table_bytes);
+    counter->spelling_limit = spelling_bytes / RUN_VOCABULARY_BYTES_PER_TOKEN - READ_STEP_TOKENS;
+    counter->run_entries = min_u64(entries, MAX_RUN_TOKENS);
+    if (settings->spill_entries)
+        counter->run_entries = min_u64(counter->run_entries, settings->spill_entries);
+    counter->token_capacity = max_u64(counter->run_entries, TOKENIZER_MIN_CAPACITY + MAX_ORDER);
+    counter->sorter.keys = pages_allocate(key_buffer_bytes(counter));
+    counter->sorter.spare_keys = pages_allocate(key_buffer_bytes(counter));
+    counter->tokens = tokens_share_spare_keys(counter)
+                          ? counter->sorter.spare_keys
+                          : allocate(counter->token_capacity, sizeof *counter->tokens);
+}
+
+static void free_buffers(struct counter *counter)
+{
+    if (!tokens_share_spare_keys(counter))
+        free(counter->tokens);
+    pages_free(counter->sorter.keys, key_buffer_bytes(counter));
+    pages_free(counter->sorter.spare_keys, key_buffer_bytes(counter));
+    tokenizer_free(counter->tokenizer);
+}
+
+static void spill(struct counter *counter)
+{
+    uint32_t context[MAX_ORDER];
+    size_t context_length = counter->sorter.order - 1;
+    size_t kept = min_u64(context_length, counter->token_count);
+    memcpy(context, counter->tokens + counter->token_count - kept, kept * sizeof *context);
+
+    for (size_t start = counter->context_count; start < counter->token_count;) {
+        size_t before = min_u64(context_length, start);
+        size_t entries = min_u64(counter->run_entries, counter->token_count - start);
+        struct token_span span = {counter->tokens + start - before, before, before + entries};
+        struct run_vocabulary vocabulary = run_vocabulary_build(
+            counter->tokenizer, span, counter->sorter.shard_count, &counter->words_file);
+        run_sort_and_write(&counter->sorter, span, &vocabulary);
+        run_vocabulary_free(&vocabulary);
+        facts_add_total("runs", 1);
+        start += entries;
+    }
+    tokenizer_forget(counter->tokenizer, context, kept);
+    memcpy(counter->tokens, context, kept * sizeof *context);
+    counter->context_count = counter->token_count = kept;
+}
+
+/* Returns whether there is room for another step. */
+static bool read_step(struct counter *counter)
+{
+    size_t room = min_u64(counter->token_capacity - counter->token_count, READ_STEP_TOKENS);
+    size_t read = tokenizer_read(counter->tokenizer, counter->tokens + counter->token_count, room);
+    counter->token_count += read;
+    return (read > 0 || tokenizer_at_end(counter->tokenizer)) &&
+           counter->token_capacity - counter->token_count >= TOKENIZER_MIN_CAPACITY &&
+           tokenizer_token_limit(counter->tokenizer) < counter->spelling_limit;
+}
+
+static struct slice_findings count_slice(struct counter *counter, const struct slice *slice)
+{
+    struct mapped_file text = mapped_file_open_range(slice->path, slice->offset, slice->length);
+    tokenizer_start(counter->tokenizer, (struct text){text.bytes, text.length}, slice->name,
+                    slice->offset == 0);
+    for (size_t released = 0; !tokenizer_at_end(counter->tokenizer);) {
+        if (!read_step(counter))
+            spill(counter);
+        size_t position = tokenizer_position(counter->tokenizer);
+        progress_report(counter->bytes_done + position, counter->bytes_in_all);
+        if (position >= released + RELEASE_STEP_BYTES)
+            mapped_file_release_before(&text, released = position);
+    }
+    counter->bytes_done += text.length;
+    struct tokenizer_findings found = tokenizer_findings(counter->tokenizer);
+    mapped_file_close(&text);
+    return (struct slice_findings){text_of(slice->name),     slice->offset,
+                                   found.line_ends,          found.invalid_bytes,
+                                   found.first_invalid_line, found.unsegmented_runs};
+}
+
+static void create_outputs(struct counter *counter)
+{
+    const struct count_settings *settings = counter->settings;
+    char *path = format_string("%s.words", settings->prefix);
+    counter->words_file = array_writer_create(path, &run_words_format);
+    free(path);
+    counter->sorter.shard_writers = allocate(settings->shard_count, sizeof(struct gram_writer));
+    for (size_t shard = 0; shard < settings->shard_count; shard++) {
+        path = format_string("%s.%04zu", settings->prefix, shard);
+        counter->sorter.shard_writers[shard] = gram_writer_create(path, &run_grams_format);
+        free(path);
+    }
+}
+
+void count_chunk(const struct count_settings *settings)
+{
+    const struct slice_list *slices = &settings->slices;
+    struct counter counter = {
+        .settings = settings,
+        .sorter = {.order = (unsigned)settings->order, .shard_count = settings->shard_count}};
+    for (size_t i = 0; i < slices->count; i++)
+        counter.bytes_in_all += slices->items[i].length;
+    create_outputs(&counter);
+    allocate_buffers(&counter);
+
+    struct slice_findings *findings = allocate(slices->count, sizeof *findings);
+    for (size_t i = 0; i < slices->count; i++)
+        findings[i] = count_slice(&counter, &slices->items[i]);
+    spill(&counter);
+    free_buffers(&counter);
+
+    for (size_t i = 0; i < slices->count; i++)
+        slice_findings_put(&counter.words_file, &findings[i]);
+    array_writer_end_array(&counter.words_file);
+    array_writer_commit(&counter.words_file);
+    for (size_t shard = 0; shard < settings->shard_count; shard++)
+        block_writer_commit(&counter.sorter.shard_writers[shard].blocks);
+    facts_add_total("text_bytes", counter.bytes_in_all);
+    free(counter.sorter.shard_writers);
+    free(findings);
+}

@@ -1,0 +1,25 @@
+/* The count stage: slices of text in, sorted runs out (common/model/run_files.h).
+ *
+ * Tokens collect in a buffer until it or the table of spellings is full. The buffer is then sorted
+ * and spilled, and its last few tokens stay as the next run's context, so a sentence of any length
+ * is counted exactly. Only the highest order is counted; reconcile derives the others. */
+#ifndef MAPPER_COUNT_COUNT_H
+#define MAPPER_COUNT_COUNT_H
+
+#include "common/slice.h"
+#include "mapper/text/tokenizer.h"
+
+#define COUNT_MIN_MEMORY_BYTES ((uint64_t)16 << 20)
+
+struct count_settings {
+    struct slice_list slices;
+    const char *prefix;
+    enum tokenizer_kind tokenizer;
+    uint64_t order, shard_count;
+    uint64_t memory_bytes;
+    uint64_t spill_entries; /* 0 leaves it to the memory */
+};
+
+void count_chunk(const struct count_settings *settings);
+
+#endif

@@ -1,0 +1,38 @@
+#include "common/facts.h"
+#include "common/model/merged_model.h"
+#include "mapper/count/count.h"
+
+int main(int argc, char **argv)
+{
+    static struct count_settings settings = {
+        .order = 3, .shard_count = 1, .memory_bytes = DEFAULT_TASK_MEMORY};
+    const char *tokenizer = "words";
+    const struct option_spec options[] = {
+        {"--slice PATH NAME OFFSET LENGTH", OPTION_SLICE, &settings.slices, OPTIONAL,
+         "whole lines to count; repeats"},
+        {"--output PREFIX", OPTION_TEXT, &settings.prefix, REQUIRED,
+         "writes PREFIX.words and PREFIX.0000, PREFIX.0001..."},
+        {"--order N", OPTION_NUMBER, &settings.order, OPTIONAL, "2 to 5 (3)"},
+        {"--tokenizer NAME", OPTION_TEXT, &tokenizer, OPTIONAL,
+         "words, whitespace or legacy (words)"},
+        {"--shards N", OPTION_NUMBER, &settings.shard_count, OPTIONAL, "hash partitions (1)"},
+        {"--memory SIZE", OPTION_SIZE, &settings.memory_bytes, OPTIONAL,
+         "this task's share (512M)"},
+        {"--spill-entries N", OPTION_NUMBER, &settings.spill_entries, OPTIONAL,
+         "spill a run at this many tokens"},
+    };
+    const struct command_spec command = {
+        .usage = "count --slice PATH NAME OFFSET LENGTH --output PREFIX [FLAGS]",
+        .summary = "Counts the n-grams of some text into sorted runs, one file for each shard.",
+        .example = "count --slice a.txt a.txt 0 \"$(wc -c <a.txt)\" --output runs/0",
+        .options = options,
+        .option_count = LENGTH_OF(options)};
+    options_parse(&command, argc, argv);
+    options_check_range("--order", settings.order, MIN_ORDER, MAX_ORDER);
+    options_check_range("--shards", settings.shard_count, 1, MAX_SHARDS);
+    options_check_range("--memory", settings.memory_bytes, COUNT_MIN_MEMORY_BYTES, INT64_MAX);
+    settings.tokenizer = tokenizer_kind_named(tokenizer);
+    count_chunk(&settings);
+    facts_print();
+    return 0;
+}

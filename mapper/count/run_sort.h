@@ -1,0 +1,28 @@
+/* Turns a span of tokens into one sorted run of counted n-grams in each shard's file.
+ *
+ * Each token gives one key: its context, nearest word first, then itself. The sort is a radix sort
+ * whose digits are whole words, so order N takes N passes and no comparison. A few thousand words
+ * make up most of any text, so the buckets that are busy stay in the cache. */
+#ifndef MAPPER_COUNT_RUN_SORT_H
+#define MAPPER_COUNT_RUN_SORT_H
+
+#include "common/grams/gram_stream.h"
+#include "mapper/count/run_vocabulary.h"
+
+struct run_sorter {
+    unsigned order;
+    size_t shard_count;
+    struct gram_writer *shard_writers;
+    void *keys, *spare_keys; /* each with room for every token's key */
+};
+
+static inline size_t run_key_bytes(unsigned order)
+{
+    return order <= 3 ? sizeof(uint64_t) : sizeof(gram_key);
+}
+
+/* `span` may lie in `spare_keys`, and is then overwritten. */
+void run_sort_and_write(const struct run_sorter *sorter, struct token_span span,
+                        const struct run_vocabulary *vocabulary);
+
+#endif

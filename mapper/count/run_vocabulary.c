@@ -1,0 +1,100 @@
+#include "mapper/count/run_vocabulary.h"
+
+#include "common/grams/gram_sorter.h"
+#include "common/memory.h"
+#include "common/model/run_files.h"
+#include "common/model/vocabulary.h"
+
+#include <stdlib.h>
+
+/* Both tallies of a token share one integer, so counting is one addition. */
+#define ONE_OCCURRENCE ((uint64_t)1)
+#define ONE_INSIDE ((uint64_t)1 << 32)
+
+static uint64_t *tally_tokens(struct token_span span, uint32_t token_limit)
+{
+    uint64_t *tallies = allocate(token_limit, sizeof *tallies);
+    uint32_t previous = span.context_count ? span.tokens[span.context_count - 1] : TOKEN_BREAK;
+    for (size_t i = span.context_count; i < span.count; i++) {
+        tallies[span.tokens[i]] += ONE_OCCURRENCE + (previous > TOKEN_START) * ONE_INSIDE;
+        previous = span.tokens[i];
+    }
+    return tallies;
+}
+
+static bool is_context(struct token_span span, uint32_t token)
+{
+    for (size_t i = 0; i < span.context_count; i++)
+        if (span.tokens[i] == token)
+            return true;
+    return false;
+}
+
+/* The sort's records hold a word's prefix as the rest and its token as the count. */
+static int compare_spellings(const void *a, const void *b, void *tokenizer)
+{
+    uint32_t first = (uint32_t)((const struct gram *)a)->count;
+    uint32_t second = (uint32_t)((const struct gram *)b)->count;
+    int order = text_compare(tokenizer_word(tokenizer, first), tokenizer_word(tokenizer, second));
+    return order ? order
+                 : text_compare(tokenizer_spelling(tokenizer, first),
+                                tokenizer_spelling(tokenizer, second));
+}
+
+static const struct gram *sort_spellings(const struct tokenizer *tokenizer, struct gram *records,
+                                         size_t count)
+{
+    struct gram *sorted = gram_sort(records, records + count, count, 0, 0, 64);
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        while (end < count && sorted[end].rest == sorted[start].rest)
+            end++;
+        if (end - start > 1)
+            qsort_r(sorted + start, end - start, sizeof *sorted, compare_spellings,
+                    (void *)tokenizer);
+    }
+    return sorted;
+}
+
+struct run_vocabulary run_vocabulary_build(const struct tokenizer *tokenizer,
+                                           struct token_span span, size_t shard_count,
+                                           struct array_writer *words_file)
+{
+    uint32_t token_limit = tokenizer_token_limit(tokenizer);
+    uint64_t *tallies = tally_tokens(span, token_limit);
+    size_t records_bytes = 2 * sizeof(struct gram) * token_limit, used = 0;
+    struct gram *records = pages_allocate(records_bytes);
+    for (uint32_t token = TOKEN_START; token < token_limit; token++)
+        if (tallies[token] || is_context(span, token))
+            records[used++] = (struct gram){
+                .rest = text_sort_prefix(tokenizer_word(tokenizer, token)), .count = token};
+    const struct gram *sorted = sort_spellings(tokenizer, records, used);
+
+    struct run_vocabulary vocabulary = {.word_of_token = allocate(token_limit, sizeof(word_id)),
+                                        .counts = allocate(used + 1, sizeof(uint32_t)),
+                                        .shards = allocate(used + 1, sizeof(uint16_t))};
+    vocabulary.counts[NO_WORD] = (uint32_t)tallies[TOKEN_BREAK];
+    struct text previous_word = text_of("");
+    for (size_t i = 0; i < used; i++) {
+        uint32_t token = (uint32_t)sorted[i].count;
+        struct run_spelling entry = {tokenizer_word(tokenizer, token),
+                                     tokenizer_spelling(tokenizer, token),
+                                     tallies[token] % ONE_INSIDE, tallies[token] / ONE_INSIDE};
+        run_spelling_put(words_file, &entry);
+        if (!text_equal(entry.word, previous_word))
+            vocabulary.shards[++vocabulary.size] = (uint16_t)shard_of_word(entry.word, shard_count);
+        vocabulary.word_of_token[token] = vocabulary.size;
+        vocabulary.counts[vocabulary.size] += (uint32_t)entry.count;
+        previous_word = entry.word;
+    }
+    array_writer_end_array(words_file);
+    pages_free(records, records_bytes);
+    free(tallies);
+    return vocabulary;
+}
+
+void run_vocabulary_free(struct run_vocabulary *vocabulary)
+{
+    free(vocabulary->word_of_token);
+    free(vocabulary->counts);
+    free(vocabulary->shards);
+}

@@ -1,0 +1,171 @@
+#include "reducer/merge/reconcile.h"
+
+#include "common/grams/gram_merger.h"
+#include "common/model/run_files.h"
+#include "common/model/shard.h"
+#include "common/model/shard_totals.h"
+#include "reducer/merge/follower_sums.h"
+
+#include <stdlib.h>
+
+/* An order below the highest, with the context that is being summed. */
+struct lower_order {
+    gram_key earlier_words; /* the context without its pivot */
+    struct follower_sums sums;
+};
+
+struct reconciler {
+    struct vocabulary vocabulary;
+    size_t memory_bytes;
+    unsigned order;
+    bool has_markers;
+    word_id pivot;
+    struct lower_order lower[MAX_ORDER];       /* by order */
+    struct gram_writer writers[MAX_ORDER + 1]; /* by order */
+    struct shard_totals totals;
+};
+
+static void finish_context(struct reconciler *reconciler, unsigned order);
+
+/* Whether the context reaches back past its sentence's start, so that it is no n-gram. */
+static inline bool is_padded(gram_key earlier_words, unsigned order, unsigned word_bits)
+{
+    return order > MIN_ORDER && gram_key_last_word(earlier_words, word_bits) == NO_WORD;
+}
+
+/* Adds an n-gram of `order` to its suffix. That gains one distinct word before it; but a suffix
+ * that starts with <s> has none, and its adjusted count is its count. */
+ALWAYS_INLINE void add_to_suffix(struct reconciler *reconciler, unsigned order,
+                                 gram_key earlier_words, word_id word, uint64_t count, bool padded)
+{
+    if (order == MIN_ORDER) {
+        reconciler->totals.continuations[word]++;
+        return;
+    }
+    struct lower_order *suffix = &reconciler->lower[order - 1];
+    gram_key suffix_words = gram_key_drop_word(earlier_words, reconciler->vocabulary.word_bits);
+    if (suffix_words != suffix->earlier_words) {
+        finish_context(reconciler, order - 1);
+        suffix->earlier_words = suffix_words;
+    }
+    if (UNLIKELY(suffix->sums.count == suffix->sums.capacity))
+        vocabulary_fail_too_large(&reconciler->vocabulary, reconciler->memory_bytes);
+    follower_sums_add(&suffix->sums, word, count, padded ? count * reconciler->has_markers : 1);
+}
+
+static void finish_context(struct reconciler *reconciler, unsigned order)
+{
+    const unsigned word_bits = reconciler->vocabulary.word_bits;
+    const gram_key earlier_words = reconciler->lower[order].earlier_words;
+    const bool padded = is_padded(earlier_words, order, word_bits);
+    struct follower_sums *sums = &reconciler->lower[order].sums;
+    struct count_histogram *histograms = reconciler->totals.histograms[order];
+    follower_sums_sort(sums);
+    for (size_t i = 0; i < sums->count; i++) {
+        word_id word = sums->words[i];
+        struct follower_sum sum = follower_sums_take(sums, word);
+        if (!padded) {
+            struct gram gram = {gram_key_add_word(earlier_words, word, word_bits), sum.count,
+                                reconciler->pivot, 0};
+            shard_writer_put_lower(&reconciler->writers[order], &gram, sum.adjusted);
+            count_histogram_add(&histograms[RAW_COUNTS], sum.count);
+            count_histogram_add(&histograms[ADJUSTED_COUNTS], sum.adjusted);
+        }
+        add_to_suffix(reconciler, order, earlier_words, word, sum.count, padded);
+    }
+    sums->count = 0;
+}
+
+static void finish_pivot(struct reconciler *reconciler)
+{
+    for (unsigned order = reconciler->order - 1; order >= MIN_ORDER; order--)
+        finish_context(reconciler, order);
+}
+
+static void add_highest_order(struct reconciler *reconciler, struct gram_batch batch)
+{
+    const unsigned word_bits = reconciler->vocabulary.word_bits, order = reconciler->order;
+    if (batch.grams->pivot != reconciler->pivot) {
+        finish_pivot(reconciler);
+        reconciler->pivot = batch.grams->pivot;
+    }
+    for (const struct gram *gram = batch.grams; gram < batch.grams + batch.count; gram++) {
+        gram_key earlier_words = gram_key_drop_word(gram->rest, word_bits);
+        bool padded = is_padded(earlier_words, order, word_bits);
+        if (!padded) {
+            shard_writer_put_highest(&reconciler->writers[order], gram);
+            count_histogram_add(&reconciler->totals.histograms[order][RAW_COUNTS], gram->count);
+        }
+        add_to_suffix(reconciler, order, earlier_words, gram_key_last_word(gram->rest, word_bits),
+                      gram->count, padded);
+    }
+}
+
+static struct gram_merger *open_merger(const struct reconcile_settings *settings,
+                                       const struct array_file *maps, unsigned word_bits)
+{
+    size_t run_count;
+    struct gram_run *runs = gram_runs_in_files(settings->run_files.items, settings->run_files.count,
+                                               &run_grams_format, &run_count);
+    if (run_count != maps->count)
+        fail_damaged(settings->maps_path, "it was made from other runs");
+    for (size_t i = 0; i < run_count; i++) {
+        struct text map = array_file_get(maps, i);
+        runs[i].word_map = (const word_id *)map.bytes;
+        runs[i].word_count = (word_id)(map.length / sizeof(word_id) - 1);
+    }
+    struct gram_shape shape = {(unsigned)settings->order - 1, word_bits, false};
+    struct gram_merger *merger = gram_merger_open(runs, run_count, shape, settings->prefix);
+    free(runs);
+    return merger;
+}
+
+static void allocate_tables(struct reconciler *reconciler)
+{
+    word_id size = reconciler->vocabulary.size;
+    size_t levels = reconciler->order - MIN_ORDER;
+    size_t fixed_bytes =
+        2 * MERGE_MEMORY_BYTES + size * sizeof(uint32_t) + levels * follower_sums_fixed_bytes(size);
+    if (fixed_bytes >= reconciler->memory_bytes)
+        vocabulary_fail_too_large(&reconciler->vocabulary, reconciler->memory_bytes);
+    reconciler->totals.word_count = size;
+    reconciler->totals.continuations = allocate(size + 1, sizeof(uint32_t));
+    for (unsigned order = MIN_ORDER; order < reconciler->order; order++) {
+        size_t capacity = (reconciler->memory_bytes - fixed_bytes) / levels / FOLLOWER_SUM_BYTES;
+        reconciler->lower[order].sums = follower_sums_create(size, min_u64(capacity, size));
+    }
+}
+
+static void free_tables(struct reconciler *reconciler)
+{
+    for (unsigned order = MIN_ORDER; order < reconciler->order; order++)
+        follower_sums_free(&reconciler->lower[order].sums);
+    free(reconciler->totals.continuations);
+}
+
+void reconcile_shard(const struct reconcile_settings *settings)
+{
+    struct reconciler reconciler = {.vocabulary = vocabulary_open(settings->vocabulary_path),
+                                    .memory_bytes = settings->memory_bytes,
+                                    .order = (unsigned)settings->order};
+    reconciler.has_markers = vocabulary_count(&reconciler.vocabulary, reconciler.vocabulary.start);
+    allocate_tables(&reconciler);
+    for (unsigned order = MIN_ORDER; order <= reconciler.order; order++)
+        reconciler.writers[order] = shard_writer_create(settings->prefix, order);
+
+    struct array_file maps = array_file_open(settings->maps_path, &word_maps_format);
+    struct gram_merger *merger = open_merger(settings, &maps, reconciler.vocabulary.word_bits);
+    for (struct gram_batch batch; (batch = gram_merger_read(merger)).count;)
+        add_highest_order(&reconciler, batch);
+    finish_pivot(&reconciler);
+    gram_merger_close(merger);
+    array_file_close(&maps);
+
+    struct count_histogram *highest = reconciler.totals.histograms[reconciler.order];
+    highest[ADJUSTED_COUNTS] = highest[RAW_COUNTS];
+    shard_totals_write(settings->prefix, &reconciler.totals);
+    for (unsigned order = MIN_ORDER; order <= reconciler.order; order++)
+        shard_writer_commit(&reconciler.writers[order]);
+    free_tables(&reconciler);
+    vocabulary_close(&reconciler.vocabulary);
+}

@@ -1,0 +1,19 @@
+/* The reconcile stage, for one shard: its runs in, the merged shard out (common/model/shard.h).
+ *
+ * The merge yields the highest order in context order, where all the contexts that end in the same
+ * words lie together. Each lower order is therefore a running sum over the order above, written
+ * whenever its own context changes. Memory depends on the vocabulary, not on the runs. */
+#ifndef REDUCER_MERGE_RECONCILE_H
+#define REDUCER_MERGE_RECONCILE_H
+
+#include "common/options.h"
+
+struct reconcile_settings {
+    struct string_list run_files; /* this shard's file of each chunk, in the input's order */
+    const char *vocabulary_path, *maps_path, *prefix;
+    uint64_t order, memory_bytes;
+};
+
+void reconcile_shard(const struct reconcile_settings *settings);
+
+#endif

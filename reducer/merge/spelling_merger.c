@@ -1,0 +1,135 @@
+#include "reducer/merge/spelling_merger.h"
+
+#include "common/fail.h"
+#include "common/memory.h"
+
+#include <stdlib.h>
+
+enum {
+    MIN_PENDING_IDS = 16,
+    MAX_PENDING_IDS = 8192,
+};
+
+struct run_cursor {
+    struct run_spelling entry;
+    uint64_t word_prefix;
+    struct text unread;
+    word_id last_id;
+    word_id *pending; /* the stretch of the run's map that is not yet written */
+    size_t pending_count;
+    uint64_t map_offset;
+};
+
+struct spelling_merger {
+    struct array_writer maps;
+    struct run_cursor *runs;
+    struct run_cursor **heap; /* the least entry is at the top */
+    size_t heap_count;
+    word_id *pending;
+    size_t pending_capacity; /* for each run */
+};
+
+static void take_entry(struct run_cursor *run)
+{
+    run->entry = run_spelling_take(&run->unread);
+    run->word_prefix = text_sort_prefix(run->entry.word);
+}
+
+static bool comes_before(const struct run_cursor *a, const struct run_cursor *b)
+{
+    if (a->word_prefix != b->word_prefix)
+        return a->word_prefix < b->word_prefix;
+    int order = text_compare(a->entry.word, b->entry.word);
+    return (order ? order : text_compare(a->entry.spelling, b->entry.spelling)) < 0;
+}
+
+static void sift_down(struct spelling_merger *merger, size_t place)
+{
+    struct run_cursor **heap = merger->heap, *sinking = heap[place];
+    for (size_t child; (child = 2 * place + 1) < merger->heap_count; place = child) {
+        child += child + 1 < merger->heap_count && comes_before(heap[child + 1], heap[child]);
+        if (!comes_before(heap[child], sinking))
+            break;
+        heap[place] = heap[child];
+    }
+    heap[place] = sinking;
+}
+
+/* The maps grow side by side, so each is laid out in zeros first. Returns where word 1 goes. */
+static uint64_t reserve_map(struct array_writer *maps, struct text list)
+{
+    const word_id none = NO_WORD;
+    array_writer_put(maps, &none, sizeof none);
+    for (struct text previous = text_of(""); list.length > 0;) {
+        struct text word = run_spelling_take(&list).word;
+        if (!text_equal(word, previous))
+            array_writer_put(maps, &none, sizeof none);
+        previous = word;
+    }
+    return array_writer_end_array(maps) + sizeof none;
+}
+
+static size_t pending_capacity_for(size_t run_count, size_t memory_bytes)
+{
+    size_t bytes_per_run = memory_bytes / 2 / (run_count + 1);
+    if (bytes_per_run < sizeof(struct run_cursor) + MIN_PENDING_IDS * sizeof(word_id))
+        fail("%zu runs are too many to merge in %zu MB; raise --memory or --spill-entries",
+             run_count, memory_bytes >> 20);
+    return min_u64(MAX_PENDING_IDS, (bytes_per_run - sizeof(struct run_cursor)) / sizeof(word_id));
+}
+
+struct spelling_merger *spelling_merger_open(const struct text *lists, size_t run_count,
+                                             const char *maps_path, size_t memory_bytes)
+{
+    struct spelling_merger *merger = allocate(1, sizeof *merger);
+    merger->pending_capacity = pending_capacity_for(run_count, memory_bytes);
+    merger->pending = allocate(run_count * merger->pending_capacity, sizeof(word_id));
+    merger->runs = allocate(run_count, sizeof *merger->runs);
+    merger->heap = allocate(run_count, sizeof(struct run_cursor *));
+    merger->maps = array_writer_create(maps_path, &word_maps_format);
+    for (size_t i = 0; i < run_count; i++) {
+        struct run_cursor *run = &merger->runs[i];
+        run->unread = lists[i];
+        run->pending = merger->pending + i * merger->pending_capacity;
+        run->map_offset = reserve_map(&merger->maps, lists[i]);
+        if (run->unread.length > 0) {
+            take_entry(run);
+            merger->heap[merger->heap_count++] = run;
+        }
+    }
+    for (size_t place = merger->heap_count / 2; place-- > 0;)
+        sift_down(merger, place);
+    return merger;
+}
+
+const struct run_spelling *spelling_merger_peek(const struct spelling_merger *merger)
+{
+    return merger->heap_count ? &merger->heap[0]->entry : NULL;
+}
+
+void spelling_merger_pop(struct spelling_merger *merger, word_id merged_id)
+{
+    struct run_cursor *run = merger->heap[0];
+    if (merged_id != run->last_id)
+        run->pending[run->pending_count++] = run->last_id = merged_id;
+    if (run->pending_count == merger->pending_capacity || run->unread.length == 0) {
+        size_t bytes = run->pending_count * sizeof *run->pending;
+        output_file_patch(merger->maps.out.file, run->map_offset, run->pending, bytes);
+        run->map_offset += bytes;
+        run->pending_count = 0;
+    }
+    if (run->unread.length > 0)
+        take_entry(run);
+    else
+        merger->heap[0] = merger->heap[--merger->heap_count];
+    sift_down(merger, 0);
+}
+
+void spelling_merger_commit(struct spelling_merger *merger)
+{
+    array_writer_commit(&merger->maps);
+    free(merger->pending);
+    free(merger->heap);
+    free(merger->runs);
+    free(merger);
+}
