@@ -118,9 +118,9 @@ static void load_grams(struct page_file *file, struct shard_set shards, unsigned
     free(name);
 }
 
-void counts_load(struct shard_set shards, const char *model_id, const char *path)
+void counts_load(struct shard_set shards, const char *path)
 {
-    struct page_file *file = schema_create_database(path, COUNTS_APPLICATION_ID, TABLES, model_id);
+    struct page_file *file = schema_create_database(path, COUNTS_APPLICATION_ID, TABLES, shards);
     load_words(file, shards.vocabulary);
     for (unsigned order = MIN_ORDER; order <= shards.model_order; order++)
         load_grams(file, shards, order);

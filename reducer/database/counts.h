@@ -5,6 +5,6 @@
 
 #include "common/model/shard.h"
 
-void counts_load(struct shard_set shards, const char *model_id, const char *path);
+void counts_load(struct shard_set shards, const char *path);
 
 #endif

@@ -3,14 +3,13 @@
 
 int main(int argc, char **argv)
 {
-    const char *vocabulary_path, *model_id, *output;
+    const char *vocabulary_path, *output;
     struct string_list shards = {0};
     uint64_t order, memory_bytes;
     const struct option_spec options[] = {
         {"--vocabulary FILE", OPTION_TEXT, &vocabulary_path, REQUIRED, "from merge-vocabulary"},
         {"--shards PREFIX...", OPTION_LIST, &shards, REQUIRED, "from reconcile, in order"},
         {"--order N", OPTION_NUMBER, &order, REQUIRED, "the order that the shards were counted at"},
-        {"--model-id ID", OPTION_TEXT, &model_id, REQUIRED, "the same in all of a model's files"},
         {"--output FILE", OPTION_TEXT, &output, REQUIRED, "the database to write"},
         {"--memory SIZE", OPTION_SIZE, &memory_bytes, OPTIONAL,
          "has no effect: it needs 1M, and 128K for each shard"},
@@ -19,7 +18,7 @@ int main(int argc, char **argv)
         .usage = "load-counts FLAG...",
         .summary = "Writes the words and the counts of merged shards as an SQLite database.",
         .example = "load-counts --vocabulary vocabulary --shards shard0 shard1 --order 3 "
-                   "--model-id demo --output counts.sqlite",
+                   "--output counts.sqlite",
         .options = options,
         .option_count = LENGTH_OF(options),
     };
@@ -28,7 +27,7 @@ int main(int argc, char **argv)
 
     struct vocabulary vocabulary = vocabulary_open(vocabulary_path);
     counts_load((struct shard_set){&vocabulary, shards.items, shards.count, (unsigned)order},
-                model_id, output);
+                output);
     vocabulary_close(&vocabulary);
     return 0;
 }

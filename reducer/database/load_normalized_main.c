@@ -3,18 +3,17 @@
 int main(int argc, char **argv)
 {
     struct merged_model_flags flags = {0};
-    const char *tokenizer, *model_id, *output;
+    const char *tokenizer, *output;
     const struct option_spec options[] = {
         MERGED_MODEL_OPTIONS(flags),
         {"--tokenizer NAME", OPTION_TEXT, &tokenizer, REQUIRED, "the one that counted the text"},
-        {"--model-id ID", OPTION_TEXT, &model_id, REQUIRED, "the same in all of a model's files"},
         {"--output FILE", OPTION_TEXT, &output, REQUIRED, "the database to write"},
     };
     const struct command_spec command = {
         .usage = "load-normalized FLAG...",
         .summary = "Writes what queries need beside the counts as an SQLite database.",
         .example = "load-normalized --vocabulary vocabulary --totals totals --shards shard0 shard1 "
-                   "--tokenizer words --model-id demo --output normalized.sqlite",
+                   "--tokenizer words --output normalized.sqlite",
         .options = options,
         .option_count = LENGTH_OF(options),
     };
@@ -22,7 +21,7 @@ int main(int argc, char **argv)
 
     struct merged_model model;
     merged_model_open(&model, &flags);
-    normalized_load(&model, tokenizer_kind_named(tokenizer), model_id, output);
+    normalized_load(&model, tokenizer_kind_named(tokenizer), output);
     merged_model_close(&model);
     return 0;
 }

@@ -199,10 +199,10 @@ static void load_contexts(struct page_file *file, const struct merged_model *mod
 }
 
 void normalized_load(const struct merged_model *model, enum tokenizer_kind tokenizer,
-                     const char *model_id, const char *path)
+                     const char *path)
 {
     struct page_file *file =
-        schema_create_database(path, NORMALIZED_APPLICATION_ID, TABLES, model_id);
+        schema_create_database(path, NORMALIZED_APPLICATION_ID, TABLES, model->shards);
     load_settings(file, model, tokenizer);
     load_discounts(file, model);
     load_unigrams(file, model);

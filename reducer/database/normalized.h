@@ -7,6 +7,6 @@
 #include "mapper/text/tokenizer.h"
 
 void normalized_load(const struct merged_model *model, enum tokenizer_kind tokenizer,
-                     const char *model_id, const char *path);
+                     const char *path);
 
 #endif

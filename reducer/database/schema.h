@@ -3,6 +3,7 @@
 #ifndef REDUCER_DATABASE_SCHEMA_H
 #define REDUCER_DATABASE_SCHEMA_H
 
+#include "common/model/shard.h"
 #include "reducer/database/page_file.h"
 
 enum {
@@ -13,6 +14,6 @@ enum {
 
 /* Starts a database with `tables`, the format's marks, and the table `model(model_id)`. */
 struct page_file *schema_create_database(const char *path, uint32_t application_id,
-                                         const char *tables, const char *model_id);
+                                         const char *tables, struct shard_set shards);
 
 #endif
