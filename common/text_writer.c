@@ -9,15 +9,31 @@ enum {
     BUFFER_BYTES = 256 << 10
 };
 
-struct text_writer text_writer_create(const char *path)
+struct text_writer text_writer_create_draining(text_drain *drain, void *sink)
 {
     char *buffer = allocate(BUFFER_BYTES, 1);
-    return (struct text_writer){output_file_create(path), buffer, buffer, buffer + BUFFER_BYTES};
+    return (struct text_writer){NULL, drain, sink, 0, buffer, buffer, buffer + BUFFER_BYTES};
+}
+
+static void drain_to_file(void *file, const char *bytes, size_t length)
+{
+    output_file_write(file, bytes, length);
+}
+
+struct text_writer text_writer_create(const char *path)
+{
+    struct text_writer writer =
+        text_writer_create_draining(drain_to_file, output_file_create(path));
+    writer.file = writer.sink;
+    return writer;
 }
 
 void text_writer_make_room(struct text_writer *writer, size_t bytes)
 {
-    output_file_write(writer->file, writer->buffer, (size_t)(writer->cursor - writer->buffer));
+    size_t length = (size_t)(writer->cursor - writer->buffer);
+    if (writer->drain)
+        writer->drain(writer->sink, writer->buffer, length);
+    writer->drained_bytes += length;
     if (bytes > (size_t)(writer->limit - writer->buffer)) {
         writer->buffer = reallocate(writer->buffer, bytes, 1);
         writer->limit = writer->buffer + bytes;
@@ -28,7 +44,8 @@ void text_writer_make_room(struct text_writer *writer, size_t bytes)
 void text_writer_commit(struct text_writer *writer)
 {
     text_writer_make_room(writer, 0);
-    output_file_commit(writer->file);
+    if (writer->file)
+        output_file_commit(writer->file);
     free(writer->buffer);
 }
 

@@ -9,12 +9,19 @@ enum {
     DECIMAL_MAX_BYTES = 20
 };
 
+typedef void text_drain(void *sink, const char *bytes, size_t length);
+
 struct text_writer {
-    struct output_file *file;
+    struct output_file *file; /* NULL where the bytes go to another sink */
+    text_drain *drain;
+    void *sink;
+    uint64_t drained_bytes;
     char *buffer, *cursor, *limit;
 };
 
 struct text_writer text_writer_create(const char *path);
+/* With no drain, the text is only measured. */
+struct text_writer text_writer_create_draining(text_drain *drain, void *sink);
 void text_writer_make_room(struct text_writer *writer, size_t bytes);
 void text_writer_commit(struct text_writer *writer);
 void text_writer_put(struct text_writer *writer, struct text text);
@@ -25,6 +32,21 @@ static inline char *text_writer_reserve(struct text_writer *writer, size_t bytes
     if (UNLIKELY((size_t)(writer->limit - writer->cursor) < bytes))
         text_writer_make_room(writer, bytes);
     return writer->cursor;
+}
+
+static inline uint64_t text_writer_position(const struct text_writer *writer)
+{
+    return writer->drained_bytes + (size_t)(writer->cursor - writer->buffer);
+}
+
+/* Copies a text that is followed by 16 readable bytes to where 16 more may be written. A word
+ * then takes one move of a fixed size. Returns the end of the copy. */
+static inline char *put_padded_text(char *to, struct text text)
+{
+    memcpy(to, text.bytes, 16);
+    if (UNLIKELY(text.length > 16))
+        memcpy(to, text.bytes, text.length);
+    return to + text.length;
 }
 
 /* Returns the end of the digits. */

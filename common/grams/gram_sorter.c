@@ -3,11 +3,15 @@
 #include "common/fail.h"
 #include "common/memory.h"
 
+#include <stdlib.h>
+
 enum {
     MAX_DIGIT_BITS = 11,
     /* A bigger buffer sorts no faster, and payload offsets have 32 bits. */
     MAX_BUDGET_BYTES = 256 << 20,
 };
+
+static const struct block_format scratch_format = {"SORT", 1};
 
 struct digit {
     bool in_pivot;
@@ -115,8 +119,31 @@ void gram_sorter_add(struct gram_sorter *sorter, struct gram gram, const uint8_t
     sorter->payload_bytes += length;
 }
 
-struct block_writer *gram_sorter_finish(struct gram_sorter *sorter)
+void gram_sorter_commit(struct gram_sorter *sorter)
 {
     spill_and_free_buffers(sorter);
-    return &sorter->writer.blocks;
+    block_writer_commit(&sorter->writer.blocks);
+}
+
+struct gram_sorter gram_sorter_create_scratch(const char *prefix, struct gram_shape shape,
+                                              size_t budget_bytes)
+{
+    char *path = format_string("%s.sort", prefix);
+    struct gram_sorter sorter = gram_sorter_create(path, &scratch_format, shape, budget_bytes);
+    free(path);
+    return sorter;
+}
+
+struct gram_merger *gram_sorter_read_back(struct gram_sorter *sorter)
+{
+    spill_and_free_buffers(sorter);
+    const struct output_file *file = block_writer_finish_scratch(&sorter->writer.blocks);
+    const char *path = file->temporary_path;
+    return gram_merger_open_files(&path, 1, &scratch_format, sorter->shape, file->path);
+}
+
+void gram_sorter_discard(struct gram_sorter *sorter, struct gram_merger *merger)
+{
+    gram_merger_close(merger);
+    output_file_discard(sorter->writer.blocks.file);
 }

@@ -3,7 +3,7 @@
 #ifndef COMMON_GRAMS_GRAM_SORTER_H
 #define COMMON_GRAMS_GRAM_SORTER_H
 
-#include "common/grams/gram_stream.h"
+#include "common/grams/gram_merger.h"
 
 struct gram_sorter {
     struct gram_writer writer;
@@ -21,8 +21,13 @@ struct gram_sorter gram_sorter_create(const char *path, const struct block_forma
                                       struct gram_shape shape, size_t budget_bytes);
 /* Where the shape has payloads, `gram.count` is the payload's length. */
 void gram_sorter_add(struct gram_sorter *sorter, struct gram gram, const uint8_t *payload);
-/* Writes the last run and returns the file, to be committed or finished as scratch. */
-struct block_writer *gram_sorter_finish(struct gram_sorter *sorter);
+void gram_sorter_commit(struct gram_sorter *sorter);
+
+/* For a program that reads the sorted grams back itself. Discarding also closes the merger. */
+struct gram_sorter gram_sorter_create_scratch(const char *prefix, struct gram_shape shape,
+                                              size_t budget_bytes);
+struct gram_merger *gram_sorter_read_back(struct gram_sorter *sorter);
+void gram_sorter_discard(struct gram_sorter *sorter, struct gram_merger *merger);
 
 /* A stable radix sort by the pivot and then the bits [low_bit, high_bit) of the rest. Returns
  * whichever of the two arrays ends up holding the result. */

@@ -76,6 +76,7 @@ static void read_context(struct context *context, size_t capacity)
     context->follower_count = count;
     context->support = support;
     context->is_smoothed = false;
+    context->weights[RAW_COUNTS].total = context->weights[ADJUSTED_COUNTS].total = 0;
     context->serial++;
 }
 
@@ -125,12 +126,23 @@ struct follower *context_find_follower(const struct context *context, word_id wo
     return context->followers[low].word == word ? &context->followers[low] : NULL;
 }
 
-struct context_weights context_weigh(const struct context *context, enum count_kind kind)
+struct context_weights context_weigh(struct context *context, enum count_kind kind)
 {
+    if (context->weights[kind].total > 0)
+        return context->weights[kind];
     struct follower_tally tally = {0};
     for (size_t i = 0; i < context->follower_count; i++)
         follower_tally_add(&tally, context->followers[i].counts[kind]);
-    return context_weights_of(&tally, context_discounts(context, kind));
+    return context->weights[kind] = context_weights_of(&tally, context_discounts(context, kind));
+}
+
+double context_probability(struct context *context, enum count_kind kind, word_id word)
+{
+    const struct follower *follower = context_find_follower(context, word);
+    double lower = context->shorter ? context_probability(context->shorter, ADJUSTED_COUNTS, word)
+                                    : context->model->totals.probabilities[word];
+    return smoothed_probability(follower ? follower->counts[kind] : 0, context_weigh(context, kind),
+                                context_discounts(context, kind), lower);
 }
 
 void context_index_followers(struct context *context)

@@ -26,6 +26,7 @@ struct context {
 
     const struct merged_model *model;
     bool is_smoothed;
+    struct context_weights weights[COUNT_KINDS]; /* a total of 0 until they are worked out */
     uint32_t *places; /* by word id: where it is in `followers`, if it is there */
     struct shard_reader reader;
 };
@@ -56,7 +57,9 @@ static inline const struct discounts *context_discounts(const struct context *co
     return &context->model->totals.summary->discounts[context->order][kind];
 }
 
-struct context_weights context_weigh(const struct context *context, enum count_kind kind);
+struct context_weights context_weigh(struct context *context, enum count_kind kind);
+/* Any word's Kneser-Ney probability, by a search in this and each shorter context. */
+double context_probability(struct context *context, enum count_kind kind, word_id word);
 
 /* Gives each follower its probability in the model of the highest order, here and in the shorter
  * contexts. Below that order these are also what every longer context backs off to. */

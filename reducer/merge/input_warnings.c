@@ -28,7 +28,7 @@ void input_warnings_report(const struct text *findings, size_t chunk_count)
     facts_add_total("invalid_bytes", invalid_bytes);
     if (invalid_bytes)
         facts_add_warning("%" PRIu64 " invalid UTF-8 byte%s, the first on line %" PRIu64
-                          " of %.*s; words with such bytes count as <skip>. If the text is in "
+                          " of %.*s; the words that hold them are lost. If the text is in "
                           "another encoding, name it with --encoding",
                           invalid_bytes, invalid_bytes == 1 ? "" : "s", first_invalid_line,
                           (int)invalid_file.length, invalid_file.bytes);

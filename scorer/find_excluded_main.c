@@ -1,0 +1,28 @@
+#include "common/facts.h"
+#include "common/options.h"
+#include "scorer/excluded_words.h"
+
+int main(int argc, char **argv)
+{
+    const char *list_path = NULL, *vocabulary_path = NULL, *path = NULL, *tokenizer = "words";
+    const struct option_spec options[] = {
+        {"--words FILE", OPTION_TEXT, &list_path, REQUIRED, "one word a line"},
+        {"--vocabulary FILE", OPTION_TEXT, &vocabulary_path, REQUIRED, "from merge-vocabulary"},
+        {"--tokenizer NAME", OPTION_TEXT, &tokenizer, OPTIONAL, "as the text was counted (words)"},
+        {"--output FILE", OPTION_TEXT, &path, REQUIRED, "for score and the exports"},
+    };
+    const struct command_spec command = {
+        .usage = "find-excluded --words FILE --vocabulary FILE --output FILE [FLAGS]",
+        .summary = "Looks up the words that must never be suggested or exported.",
+        .example = "find-excluded --words rude.txt --vocabulary vocabulary --output excluded",
+        .options = options,
+        .option_count = LENGTH_OF(options)};
+    options_parse(&command, argc, argv);
+    struct word_list list = word_list_read(list_path, tokenizer_kind_named(tokenizer));
+    struct vocabulary vocabulary = vocabulary_open(vocabulary_path);
+    excluded_words_write(path, &list, &vocabulary);
+    vocabulary_close(&vocabulary);
+    word_list_free(&list);
+    facts_print();
+    return 0;
+}

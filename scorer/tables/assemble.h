@@ -1,0 +1,18 @@
+/* The last step of scoring, for one order: the shards' fragments in, the JSON table out. */
+#ifndef SCORER_TABLES_ASSEMBLE_H
+#define SCORER_TABLES_ASSEMBLE_H
+
+#include "common/options.h"
+
+struct assemble_settings {
+    struct string_list fragments, size_files;
+    const char *vocabulary_path, *table_path;
+    const char *support_path; /* may be NULL */
+    uint64_t order, model_order;
+    uint64_t max_bytes; /* counts only where there are size files */
+    bool usual_case;
+};
+
+void assemble_table(const struct assemble_settings *settings);
+
+#endif

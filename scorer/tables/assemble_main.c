@@ -1,0 +1,39 @@
+#include "common/facts.h"
+#include "common/grams/gram.h"
+#include "scorer/tables/assemble.h"
+
+int main(int argc, char **argv)
+{
+    static struct assemble_settings settings = {.model_order = 3};
+    const struct option_spec options[] = {
+        {"--vocabulary FILE", OPTION_TEXT, &settings.vocabulary_path, REQUIRED,
+         "from merge-vocabulary"},
+        {"--fragments FILE...", OPTION_LIST, &settings.fragments, REQUIRED,
+         "this order's, from score"},
+        {"--order N", OPTION_NUMBER, &settings.order, REQUIRED, "of this table"},
+        {"--output FILE", OPTION_TEXT, &settings.table_path, REQUIRED, "the table"},
+        {"--support FILE", OPTION_TEXT, &settings.support_path, OPTIONAL,
+         "for order 2, also the contexts' supports"},
+        {"--usual-case", OPTION_FLAG, &settings.usual_case, OPTIONAL,
+         "spell followers as the corpus mostly does"},
+        {"--sizes FILE...", OPTION_LIST, &settings.size_files, OPTIONAL,
+         "from score --priorities; needs --max-size"},
+        {"--max-size SIZE", OPTION_SIZE, &settings.max_bytes, OPTIONAL,
+         "of the tables of all orders together"},
+        {"--model-order N", OPTION_NUMBER, &settings.model_order, OPTIONAL,
+         "the highest of those orders (3)"},
+    };
+    const struct command_spec command = {
+        .usage = "assemble --vocabulary FILE --fragments FILE... --order N --output FILE [FLAGS]",
+        .summary = "Merges the scored contexts of all shards into one JSON table.",
+        .example = "assemble --vocabulary vocabulary --fragments fragments/*.3 --order 3 --output "
+                   "trigrams.json",
+        .options = options,
+        .option_count = LENGTH_OF(options)};
+    options_parse(&command, argc, argv);
+    options_check_range("--order", settings.order, MIN_ORDER, MAX_ORDER);
+    options_check_range("--model-order", settings.model_order, MIN_ORDER, MAX_ORDER);
+    assemble_table(&settings);
+    facts_print();
+    return 0;
+}

@@ -1,0 +1,33 @@
+/* Formats the follower tables. They run to hundreds of megabytes, so they are streamed by hand. */
+#ifndef SCORER_TABLES_JSON_TABLE_H
+#define SCORER_TABLES_JSON_TABLE_H
+
+#include "common/model/vocabulary.h"
+#include "scorer/tables/fragment.h"
+
+struct json_table_style {
+    const struct vocabulary *vocabulary;
+    bool usual_case;
+    uint64_t *needs_escapes; /* a bit set of words; NULL where none does */
+    struct score_text {
+        char bytes[15]; /* what follows a word: `",0.25],` */
+        uint8_t length;
+    } * scores;
+    struct text_writer measure;
+};
+
+struct json_table_style json_table_style_create(const struct vocabulary *vocabulary,
+                                                bool usual_case);
+void json_table_style_free(struct json_table_style *style);
+
+/* Each writes one member of the table's object, without the comma between members. */
+void json_table_put_entry(struct text_writer *out, const struct json_table_style *style,
+                          const struct table_entry *entry, unsigned order);
+void json_table_put_support(struct text_writer *out, const struct json_table_style *style,
+                            const struct table_entry *entry);
+
+/* The bytes that the entry adds to its table, its comma included. */
+uint64_t json_table_entry_bytes(struct json_table_style *style, const struct table_entry *entry,
+                                unsigned order);
+
+#endif
