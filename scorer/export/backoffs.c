@@ -1,0 +1,58 @@
+#include "scorer/export/backoffs.h"
+
+#include "common/grams/gram_sorter.h"
+#include "scorer/export/shard_sort.h"
+
+static const struct block_format backoffs_format = {"BOFF", 1};
+
+/* From the context as the longer n-grams are sorted by it, to the same words as an n-gram. */
+static struct gram context_as_gram(word_id last_word, gram_key earlier_words, unsigned order,
+                                   unsigned word_bits)
+{
+    if (order == 1)
+        return (struct gram){.pivot = last_word};
+    unsigned below_pivot_bits = (order - 2) * word_bits;
+    gram_key below_pivot = earlier_words & (((gram_key)1 << below_pivot_bits) - 1);
+    return (struct gram){.pivot = (word_id)(earlier_words >> below_pivot_bits),
+                         .rest = gram_key_add_word(below_pivot, last_word, word_bits)};
+}
+
+void backoffs_write(const struct merged_model *model, unsigned order, const char *path)
+{
+    const unsigned word_bits = model->vocabulary.word_bits;
+    const struct discounts *discounts =
+        &model->totals.summary->discounts[order + 1][ADJUSTED_COUNTS];
+    struct gram_sorter sorter =
+        gram_sorter_create(path, &backoffs_format, (struct gram_shape){order - 1, word_bits, false},
+                           shard_sort_budget(model->shards, model->memory_bytes));
+    struct shard_reader longer;
+    for (shard_reader_open(&longer, model->shards, order + 1); !shard_reader_at_end(&longer);) {
+        word_id pivot = longer.pivot;
+        gram_key earlier_words = gram_key_drop_word(longer.stream.gram.rest, word_bits);
+        struct follower_tally tally = {0};
+        do {
+            follower_tally_add(&tally, longer.adjusted);
+            shard_reader_advance(&longer);
+        } while (longer.pivot == pivot &&
+                 gram_key_drop_word(longer.stream.gram.rest, word_bits) == earlier_words);
+        float weight = (float)context_weights_of(&tally, discounts).backoff;
+        struct gram gram = context_as_gram(pivot, earlier_words, order, word_bits);
+        gram.count = load_u32(&weight);
+        gram_sorter_add(&sorter, gram, NULL);
+    }
+    shard_reader_close(&longer);
+    gram_sorter_commit(&sorter);
+}
+
+struct backoff_reader backoff_reader_open(const struct merged_model *model, unsigned order,
+                                          const char *path)
+{
+    struct gram_shape shape = {order - 1, model->vocabulary.word_bits, false};
+    struct gram_merger *merger = gram_merger_open_files(&path, 1, &backoffs_format, shape, path);
+    return (struct backoff_reader){merger, gram_merger_read(merger)};
+}
+
+void backoff_reader_close(struct backoff_reader *reader)
+{
+    gram_merger_close(reader->merger);
+}
