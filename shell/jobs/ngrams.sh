@@ -1,0 +1,35 @@
+# shellcheck shell=bash
+# The job that turns text into a model. docs/architecture.md draws its tasks.
+
+# shellcheck source=ngrams/flags.sh
+source "$SHELL_DIR/jobs/ngrams/flags.sh"
+# shellcheck source=ngrams/counting.sh
+source "$SHELL_DIR/jobs/ngrams/counting.sh"
+# shellcheck source=ngrams/results.sh
+source "$SHELL_DIR/jobs/ngrams/results.sh"
+
+# shellcheck disable=SC2034 # the runner reads it
+STAGES=(split count reconcile normalize score)
+
+ngrams_usage() {
+    cat <<'END'
+usage: spillgram [ngrams] --input FILE... --out-dir DIR [FLAGS]
+
+Builds an n-gram model from text: next-word tables in JSON, and databases for the queries.
+
+example: spillgram --input corpus.txt.xz --out-dir model --max-followers 3 --max-size 5M
+
+END
+    ngrams_flags_usage
+}
+
+# ngrams_tasks [WORK_FILE]: builds the model from the inputs, or from a file that a task made.
+ngrams_tasks() {
+    local -a split_options=(--chunk-bytes $((64 << 20)))
+    [[ $tokenizer != words ]] || split_options+=(--cut-at-cr)
+    (($# == 0)) || split_options+=(--file "$1")
+    record_ngrams_settings
+    split_inputs "${split_options[@]}"
+    declare_counting
+    declare_results
+}
