@@ -48,27 +48,32 @@ struct btree *btree_create(struct page_file *file, const char *name, enum btree_
 uint64_t btree_add_row(struct btree *tree, const struct sql_value *values, size_t count);
 /* Adds an entry to an index: the indexed columns and the rowid, or a whole WITHOUT ROWID row. */
 void btree_add_key(struct btree *tree, const struct sql_value *values, size_t count);
-/* What btree_add_integers() does at the end of a page. */
+/* What btree_add_integers() does at the end of a page, and with very large numbers. */
 void btree_add_integers_slowly(struct btree *tree, const uint64_t *numbers, size_t count);
 /* Writes the open pages and frees the tree. */
 void btree_finish(struct btree *tree);
 
 /* btree_add_key() for two or more integers, as nearly all rows are. The cell is written in place
- * from its end, each value by one 8-byte store whose surplus falls into the page's free space. */
+ * from its end, each value by one 4-byte store whose surplus falls into the page's free space. */
 ALWAYS_INLINE void btree_add_integers(struct btree *tree, const uint64_t *numbers, size_t count)
 {
     struct btree_page *leaf = &tree->levels[0];
-    size_t pointer = leaf->pointers_end;
-    if (UNLIKELY(leaf->cells_start - pointer < CELL_POINTER_BYTES + 2 + 9 * count)) {
-        btree_add_integers_slowly(tree, numbers, count);
+    const size_t pointer = leaf->pointers_end, most_bytes = CELL_POINTER_BYTES + 2 + 5 * count;
+    uint64_t all_bits = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        all_bits |= numbers[i];
+    if (UNLIKELY(leaf->cells_start - pointer < most_bytes || all_bits > INT32_MAX)) {
+        uint64_t copy[RECORD_MAX_COLUMNS]; /* so that the caller's array can live in registers */
+        btree_add_integers_slowly(tree, memcpy(copy, numbers, count * sizeof *copy), count);
         return;
     }
     uint8_t *end = leaf->bytes + leaf->cells_start, *cell = end;
     uint8_t types[RECORD_MAX_COLUMNS];
 #pragma GCC unroll 8
     for (size_t i = 1; i <= count; i++) {
-        struct sql_value value = sql_integer(numbers[count - i]);
-        store_u64(cell - 8, __builtin_bswap64(value.number));
+        struct sql_value value = sql_small_integer(numbers[count - i]);
+        store_big_u32(cell - 4, (uint32_t)value.number);
         cell -= value.length;
         types[count - i] = (uint8_t)value.serial_type;
     }

@@ -14,7 +14,9 @@ enum {
 /* c1 is the context's last word, c2 the one before it, and so on. `adjusted` is NULL at the model's
  * highest order: those rows end before it, as SQLite allows for a column that was added later.
  *
- * The trigrams view joins grams2 only so that a look-up by w1 alone has an index to follow. */
+ * The trigrams view joins grams2 only so that a look-up by w1 alone has an index to follow.
+ * A look-up by ctx can have none. Given the statistics of a typical model, the planner at least
+ * tries each context once, not each row. */
 static const char TABLES[] =
     "CREATE TABLE words(id INTEGER PRIMARY KEY, w TEXT, count INTEGER, usual TEXT);"
     "CREATE UNIQUE INDEX words_by_w ON words(w);"
@@ -42,7 +44,11 @@ static const char TABLES[] =
     "CREATE VIEW fivegrams AS SELECT a.w || ' ' || b.w || ' ' || c.w || ' ' || d.w AS ctx,\n"
     "  z.w AS w, g.count AS count, a.w AS w1, b.w AS w2, c.w AS w3, d.w AS w4\n"
     "  FROM grams5 g JOIN words a ON a.id = g.c4 JOIN words b ON b.id = g.c3\n"
-    "  JOIN words c ON c.id = g.c2 JOIN words d ON d.id = g.c1 JOIN words z ON z.id = g.next;";
+    "  JOIN words c ON c.id = g.c2 JOIN words d ON d.id = g.c1 JOIN words z ON z.id = g.next;"
+
+    "ANALYZE sqlite_master;"
+    "INSERT INTO sqlite_stat1 VALUES ('words', 'words_by_w', '300000 1'),"
+    "  ('grams2', 'grams2', '6000000 20 1'), ('grams3', 'grams3', '20000000 70 3 1');";
 
 /* Ids follow byte order, so the table and its index are filled in the same pass. */
 static void load_words(struct page_file *file, const struct vocabulary *vocabulary)
@@ -74,7 +80,7 @@ ALWAYS_INLINE void copy_rows(struct shard_reader *reader, struct btree *tree, un
                              bool has_adjusted)
 {
     const unsigned word_bits = reader->set.vocabulary->word_bits;
-    for (uint64_t rows = 0; !shard_reader_at_end(reader); shard_reader_advance(reader)) {
+    for (uint64_t rows = 0; !shard_reader_at_end(reader);) {
         uint64_t columns[MAX_ORDER + 2];
         gram_key rest = reader->stream.gram.rest;
 #pragma GCC unroll 4
@@ -85,6 +91,8 @@ ALWAYS_INLINE void copy_rows(struct shard_reader *reader, struct btree *tree, un
         columns[0] = reader->pivot;
         columns[order] = reader->stream.gram.count;
         columns[order + 1] = reader->adjusted;
+        /* First, so that its loads need not wait for the addresses of this row's stores. */
+        shard_reader_advance(reader);
         btree_add_integers(tree, columns, order + 1 + has_adjusted);
         if (UNLIKELY(++rows % ROWS_PER_PROGRESS_REPORT == 0))
             report_progress(reader, order);

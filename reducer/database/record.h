@@ -17,19 +17,24 @@ struct sql_value {
     size_t length;     /* in the record */
 };
 
-/* `number` is below 2^63. Integers are signed, of 1, 2, 3, 4, 6 or 8 bytes; 0 and 1 take none. */
-ALWAYS_INLINE struct sql_value sql_integer(uint64_t number)
+/* Integers are signed, of 1, 2, 3, 4, 6 or 8 bytes; 0 and 1 have types of their own and take none.
+ * This is for those up to INT32_MAX. It has no branch, as none on a count could be predicted. */
+ALWAYS_INLINE struct sql_value sql_small_integer(uint64_t number)
 {
-    static const uint8_t type_by_whole_bytes[] = {1, 2, 3, 4, 5, 5, 6, 6};
-    static const uint8_t length_by_whole_bytes[] = {1, 2, 3, 4, 6, 6, 8, 8};
-    unsigned whole_bytes = bit_width(number | 1) / 8;
-    /* Arithmetic, because a branch on counts of 1 cannot be predicted. */
+    uint64_t bytes = 1U + (number >= 1 << 7) + (number >= 1 << 15) + (number >= 1 << 23);
     uint64_t is_constant = -(uint64_t)(number < 2);
-    return (struct sql_value){
-        .serial_type = type_by_whole_bytes[whole_bytes] + ((7 + number) & is_constant),
-        .number = number,
-        .length = length_by_whole_bytes[whole_bytes] + is_constant,
-    };
+    return (struct sql_value){.serial_type = bytes + ((7 + number) & is_constant),
+                              .number = number,
+                              .length = bytes + is_constant};
+}
+
+/* `number` is below 2^63. */
+static inline struct sql_value sql_integer(uint64_t number)
+{
+    if (number <= INT32_MAX)
+        return sql_small_integer(number);
+    return number >> 47 ? (struct sql_value){.serial_type = 6, .number = number, .length = 8}
+                        : (struct sql_value){.serial_type = 5, .number = number, .length = 6};
 }
 
 static inline struct sql_value sql_real(double number)

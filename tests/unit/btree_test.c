@@ -83,7 +83,7 @@ static void add_texts(struct page_file *file, sqlite3 *reference, struct shape s
 /* Of any width, and often next to a power of two, where the encoding changes. */
 static uint64_t random_integer(uint64_t *seed)
 {
-    uint64_t power = (uint64_t)1 << random_below(seed, 63);
+    uint64_t power = (uint64_t)1 << random_below(seed, random_below(seed, 4) ? 33 : 63);
     return random_below(seed, 2) ? power - random_below(seed, 2)
                                  : power | random_next(seed) % power;
 }
