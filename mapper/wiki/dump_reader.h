@@ -1,19 +1,15 @@
-/* Reads a MediaWiki XML export with expat, and hands over the last revision of each article once
- * its page is whole. It holds one page at a time. Entities of the dump's own are refused, so none
- * is expanded and nothing external is loaded. */
+/* Reads a MediaWiki XML export, and hands over the last revision of each article once
+ * its page is whole. It holds one page at a time. */
 #ifndef WIKI_DUMP_READER_H
 #define WIKI_DUMP_READER_H
 
 #include "mapper/wiki/wikitext/namespaces.h"
 
-enum {
-    DUMP_PAGE_MAX_BYTES = 32 << 20 /* of wikitext; MediaWiki's own limit is 2 MiB */
-};
-
 enum dump_fault {
     DUMP_WHOLE,
     DUMP_CUT_SHORT,
     DUMP_MALFORMED,
+    DUMP_OVER_LIMIT,
     DUMP_BAD_COMPRESSION,
     DUMP_NOT_AN_EXPORT,
 };
@@ -21,7 +17,7 @@ enum dump_fault {
 /* How far the reader came. Its texts last as long as the reader. */
 struct dump_outcome {
     enum dump_fault fault;
-    struct text cause;      /* of DUMP_MALFORMED and DUMP_NOT_AN_EXPORT */
+    struct text cause;      /* where the fault does not say it all */
     struct text last_title; /* of the last whole page */
     uint64_t pages, articles;
     uint64_t newlines;

@@ -19,6 +19,8 @@ static char *describe_fault(const struct dump_outcome *piece, const struct dump_
 {
     if (piece->fault == DUMP_CUT_SHORT)
         return format_string("the dump is cut short");
+    if (piece->fault == DUMP_OVER_LIMIT)
+        return format_string("%s", piece->cause.bytes);
     if (piece->fault == DUMP_BAD_COMPRESSION)
         return format_string("the compressed data is cut short or damaged");
     return format_string("the XML is malformed at line %" PRIu64 ": %s", dump->newlines + 1,
@@ -39,8 +41,9 @@ static void report_fault(const struct piece_outcome *piece, const struct dump_ta
                                       dump->last_title, dump->pages)
                       : format_string("it has no whole page");
     if (!allow_partial)
-        fail("%s: %s; %s; download it again, or give --allow-partial to use the pages up to there",
-             name, fault, place);
+        fail("%s: %s; %s; %s, or give --allow-partial to use the pages up to there", name, fault,
+             place,
+             piece->dump.fault == DUMP_OVER_LIMIT ? "remove the next page" : "download it again");
     facts_add_warning("%s: %s; %s; the rest of this file is left out", name, fault, place);
     free(fault);
     free(place);

@@ -63,7 +63,10 @@ static void put_short_title(struct text title, struct buffer *output)
 {
     const char *end = text_end(title), *bracket = scan_to_byte('(', title.bytes, end);
     end = bracket < end ? bracket : scan_to_byte(',', title.bytes, end);
-    buffer_put(output, trim_blanks(text_between(title.bytes, end)));
+    title = trim_blanks(text_between(title.bytes, end));
+    for (const char *at = title.bytes; at < text_end(title); at++)
+        if ((uint8_t)*at >= ' ')
+            buffer_put_byte(output, *at);
 }
 
 static const char *open_internal(struct open_links *open, const struct namespaces *namespaces,
@@ -118,8 +121,9 @@ const char *links_close(struct open_links *open, const char *at, struct buffer *
     bool is_double = at[1] == ']';
     if (is_double && (open->internal > 0 || (!open->external && open->plain_brackets == 0))) {
         open->internal -= open->internal > 0;
-        while (output->length > 0 && is_space(at[-1]) && output->bytes[output->length - 1] == ' ' &&
-               !is_letter(at[2]))
+        /* The space of "[[weir ]]," is not meant; that of "[[weir ]]and" is. */
+        while (is_one_of(at[2], ",.;:)") && output->length > 0 &&
+               output->bytes[output->length - 1] == ' ')
             output->length--;
         return at + 2;
     }

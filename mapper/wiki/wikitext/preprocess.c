@@ -103,14 +103,15 @@ static const char *read_closing_braces(struct preprocessor *self, const char *at
 }
 
 /* A comment or a note on a line of its own does not part the lines around it. */
-static const char *remove_aside(struct buffer *output, const char *after)
+static const char *remove_aside(struct preprocessor *self, const char *after)
 {
+    struct buffer *output = &self->output;
     const char *next = skip_spaces(after);
     if (*next == '\n') {
-        size_t line_start = output->length;
-        while (line_start > 0 && is_space(output->bytes[line_start - 1]))
+        size_t line_start = output->length, least = innermost(self)->start;
+        while (line_start > least && is_space(output->bytes[line_start - 1]))
             line_start--;
-        if (line_start > 0 && output->bytes[line_start - 1] == '\n') {
+        if (line_start > least && output->bytes[line_start - 1] == '\n') {
             output->length = line_start;
             return next + 1;
         }
@@ -127,11 +128,12 @@ static void put_nowiki(struct buffer *output, const char *from, const char *to)
     buffer_put_byte(output, MARK_JOIN);
 }
 
-static const char *read_angle_bracket(struct buffer *output, struct lookahead *lookahead,
+static const char *read_angle_bracket(struct preprocessor *self, struct lookahead *lookahead,
                                       const char *at)
 {
+    struct buffer *output = &self->output;
     if (starts_with(at, "<!--"))
-        return remove_aside(output, tag_comment_end(lookahead, at));
+        return remove_aside(self, tag_comment_end(lookahead, at));
     struct tag tag;
     if (!tag_parse(at, lookahead->end, &tag)) {
         buffer_put_byte(output, '<');
@@ -155,7 +157,7 @@ static const char *read_angle_bracket(struct buffer *output, struct lookahead *l
         put_nowiki(output, tag.end, closer.start);
         break;
     case TAG_NOTE:
-        return remove_aside(output, closer.end);
+        return remove_aside(self, closer.end);
     case TAG_VERBATIM:
         buffer_put_byte(output, MARK_GAP);
         break;
@@ -176,6 +178,8 @@ static void cut_unclosed_braces(struct preprocessor *self)
             continue;
         const char *resume = lookahead_blank_line(&lookahead, cut);
         to = (char *)memmove(to, from, (size_t)(cut - from)) + (cut - from);
+        if (to < resume)
+            *to++ = MARK_GAP;
         from = resume;
     }
     self->output.length = (size_t)(to - self->output.bytes);
@@ -193,7 +197,7 @@ struct text preprocess_page(struct preprocessor *self, struct text page)
         buffer_put_range(&self->output, at, stop);
         if (stop == lookahead.end)
             break;
-        at = *stop == '<'   ? read_angle_bracket(&self->output, &lookahead, stop)
+        at = *stop == '<'   ? read_angle_bracket(self, &lookahead, stop)
              : *stop == '{' ? read_opening_braces(self, stop)
                             : read_closing_braces(self, stop);
     }

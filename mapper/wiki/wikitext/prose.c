@@ -32,9 +32,10 @@ static void settle_emphasis(struct prose *prose)
 {
     struct emphasis emphasis = prose->emphasis;
     if (emphasis.italic && emphasis.bold && emphasis.best_rank > 0) {
+        size_t offset = min_u64(emphasis.best_offset, prose->paragraph->length);
         buffer_put_byte(prose->paragraph, '\'');
-        char *place = prose->paragraph->bytes + emphasis.best_offset;
-        memmove(place + 1, place, prose->paragraph->length - 1 - emphasis.best_offset);
+        char *place = prose->paragraph->bytes + offset;
+        memmove(place + 1, place, prose->paragraph->length - 1 - offset);
         *place = '\'';
     }
     prose->emphasis = (struct emphasis){0};

@@ -4,10 +4,11 @@
 
 #include "common/bytes.h"
 
-/* Define one as a static variable with its first two fields; the rest is filled on first use. */
+/* Define one as a static variable with its first three fields; the rest is filled on first use. */
 struct stop_set {
-    const char *members; /* with at most eight different high nibbles */
-    bool double_spaces;  /* also stop at a space that another follows */
+    const char *members;   /* with at most eight different high nibbles */
+    bool double_spaces;    /* also stop at a space that another follows */
+    bool beyond_printable; /* also stop at control bytes and at bytes above 127 */
     const char *(*find)(const struct stop_set *set, const char *from, const char *end);
     uint8_t by_low_nibble[16], by_high_nibble[16];
     bool holds[256];

@@ -14,7 +14,7 @@
 const struct template_rule TEMPLATE_RULES[] = {
     /* Measures and numbers */
     {"convert|cvt|unit|unité|nombre", "", template_write_measure},
-    {"val", "[{p}]{1}[ ± {2}][×10^{e}][ {u,ul}][/{up,upl}][{s}]", NULL},
+    {"val", "[{p}]{1}[ {2} {3}| ± {2}][×10^{e}][ {u,ul}][/{up,upl}][{s}]", NULL},
     {"e|x10^", "×10^{1}", NULL},
     {"frac|fraction|sfrac", "[{1} {2}/{3}|{1}/{2}|1/{1}]", NULL},
     {"formatnum:|formatnum|formnum|format price|formatprice|nts|round|sigfig", "{1}", NULL},

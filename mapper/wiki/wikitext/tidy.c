@@ -5,14 +5,17 @@
 #include "mapper/wiki/wikitext/scan.h"
 
 enum {
-    LABEL_MAX_BYTES = 48
+    LABEL_MAX_BYTES = 48,
+    LOOK_BACK_BYTES = 160,
 };
 
 /* Each list ends in NULL. An opener and its closer have the same index. */
 static const char *const OPENERS[] = {"(", "[", "（", "⟨", "“", "„", "«", "「", "『", "\"", NULL};
 static const char *const CLOSERS[] = {")", "]", "）", "⟩", "”", "“", "»", "」", "』", "\"", NULL};
 static const char *const SEPARATORS[] = {",", ";", ":", "、", "，", "；", "：", NULL};
-static const char *const CONNECTIVES[] = {"–", "—", "-", "/", "~", "or", "and", "also", NULL};
+static const char *const COMMAS[] = {",", "、", NULL};
+static const char *const DASHES[] = {"–", "—", "-", NULL};
+static const char *const CONNECTIVES[] = {"/", "~", "or", "and", "also", NULL};
 static const char *const FULL_STOPS[] = {".", "?", "!", "。", NULL};
 enum {
     BRACKET_COUNT = 4 /* of the openers and closers; the rest are quotes */
@@ -112,14 +115,29 @@ static bool is_bracket(int index)
     return index >= 0 && index < BRACKET_COUNT;
 }
 
-/* Skips the "or" of "(GAP or GAP)", which joins nothing any more. */
+/* Skips the "or" of "(GAP or GAP)" and the dash of "(GAP – more)", which join nothing any more. */
 static bool skip_connective(struct tidier *tidier)
 {
     struct tidier ahead = *tidier;
-    if (!skip_one_of(&ahead, CONNECTIVES) || *skip_spaces(ahead.at) != MARK_GAP)
+    bool is_dash = skip_one_of(&ahead, DASHES);
+    if (!is_dash && !skip_one_of(&ahead, CONNECTIVES))
+        return false;
+    if (*skip_spaces(ahead.at) != MARK_GAP && !(is_dash && *ahead.at == ' '))
         return false;
     *tidier = ahead;
     return true;
+}
+
+/* Returns what follows a round bracket that was opened shortly before and is still open, or NULL.
+ */
+static const char *inside_open_bracket(const struct tidier *tidier)
+{
+    const char *least =
+        tidier->cursor - min_u64((size_t)(tidier->cursor - tidier->line), LOOK_BACK_BYTES);
+    for (const char *at = tidier->cursor; at > least && at[-1] != ')'; at--)
+        if (at[-1] == '(' || (at - least >= 3 && starts_with(at - 3, "（")))
+            return at;
+    return NULL;
 }
 
 /* Within brackets, takes back the "German:" or "pronounced" that announced what is now gone. */
@@ -128,16 +146,12 @@ static bool unput_label(struct tidier *tidier)
     static struct name_list announcements = {
         .names = "pronounced|also pronounced|pronunciation|pron.|ipa|us|uk|also|or|and|locally|"
                  "from|see|e.g.|i.e.|abbreviated|symbol"};
-    struct tidier back = *tidier;
-    const char *label = NULL;
-    for (; !is_bracket(index_before(&back, OPENERS)); back.cursor--) {
-        if (back.cursor == back.line || tidier->cursor - back.cursor > 4 * LABEL_MAX_BYTES ||
-            back.cursor[-1] == ')')
-            return false;
-        if (!label && is_one_of(back.cursor[-1], ",;"))
-            label = back.cursor;
-    }
-    struct text words = text_between(label ? label : back.cursor, tidier->cursor);
+    const char *inside = inside_open_bracket(tidier), *label = tidier->cursor;
+    if (!inside)
+        return false;
+    while (label > inside && label[-1] != ',' && label[-1] != ';')
+        label--;
+    struct text words = text_between(label, tidier->cursor);
     if (words.length == 0 || words.length > LABEL_MAX_BYTES ||
         (text_end(words)[-1] != ':' && !name_list_holds(&announcements, words)))
         return false;
@@ -171,6 +185,12 @@ static void close_gap(struct tidier *tidier)
         bool after_opener = at_start || is_bracket(index_before(tidier, OPENERS));
         if (remove_empty_pair(tidier, space_before || space_after)) {
             space_before = space_after = false;
+        } else if (*tidier->at == '\0') {
+            /* "things:GAP" announces the next line, but "Title, GAP" and "Name (GAP" are cut off.
+             */
+            if (!(after_opener && unput_one_of(tidier, OPENERS)) &&
+                !(space_before && unput_one_of(tidier, COMMAS)))
+                return;
         } else if (after_opener) {
             if (!skip_one_of(tidier, SEPARATORS) && !skip_connective(tidier) &&
                 !(at_start && is_at_full_stop(tidier) && skip_one_of(tidier, FULL_STOPS)))
@@ -198,6 +218,15 @@ static void close_gap(struct tidier *tidier)
         put_space(tidier);
 }
 
+/* Most gaps are of a note between two words or sentences. */
+static bool is_harmless_gap(const struct tidier *tidier)
+{
+    if (tidier->cursor == tidier->line || tidier->at[1] != ' ' || !is_word_byte(tidier->at[2]))
+        return false;
+    char before = tidier->cursor[-1];
+    return before == '.' || before == ',' || is_word_byte(before);
+}
+
 static bool has_word(const char *at, const char *end)
 {
     while (at < end && is_ascii(*at) && !is_word_byte(*at))
@@ -222,7 +251,10 @@ void tidy_paragraph(struct text paragraph, struct buffer *output)
             break;
         if (*stop == MARK_GAP) {
             has_gap = true;
-            close_gap(&tidier);
+            if (is_harmless_gap(&tidier))
+                tidier.at++;
+            else
+                close_gap(&tidier);
         } else if (!space_length(stop)) {
             *tidier.cursor++ = *tidier.at++;
         }

@@ -1,0 +1,92 @@
+# shellcheck shell=bash
+# The job that turns MediaWiki dumps into clean.txt, and that into a model. See docs/wiki.md.
+# shellcheck disable=SC2154 # the runner sets these variables
+
+# shellcheck source=ngrams.sh
+source "$SHELL_DIR/jobs/ngrams.sh"
+
+STAGES=(extract "${STAGES[@]}")
+
+allow_partial=false piece_size=0
+
+wiki_usage() {
+    cat <<'END'
+usage: spillgram wiki --input DUMP... --out-dir DIR [FLAGS]
+
+Turns MediaWiki XML dumps into prose, DIR/clean.txt, and builds an n-gram model from it.
+With --stage extract it writes the text alone.
+
+example: spillgram wiki --input enwiki-latest-pages-articles.xml.bz2 --out-dir enwiki
+
+The dump:
+  --allow-partial            use a broken dump's pages up to its first fault
+  --piece-size SIZE          bytes of an input file for one task (from the file's size)
+
+END
+    ngrams_flags_usage
+}
+
+wiki_flag() {
+    case $1 in
+    --allow-partial) allow_partial=true ;;
+    --piece-size) take_size piece_size ;;
+    *) ngrams_flag "$@" ;;
+    esac
+}
+
+wiki_check() {
+    ((piece_size == 0 || piece_size >= 16 << 10)) || usage_error "--piece-size must be at least 16K"
+    ngrams_check
+}
+
+# Sets `pieces` to "INPUT OFFSET LENGTH PIECE" for each piece of each dump, in order.
+plan_pieces() {
+    local input
+    local -a lines
+    for ((input = 0; input < INPUT_COUNT; input++)); do
+        task "plan-dump-$input" --stage extract --slice "$input" 0 "${INPUT_SIZES[input]}" \
+            --out "dumps/$input.plan" "dumps/$input.prologue" --repeatable \
+            -- wiki-split --packing "${INPUT_KINDS[input]}" --piece-size "$piece_size" \
+            --plan "dumps/$input.plan" --prologue "dumps/$input.prologue"
+    done
+    run_tasks
+    for ((input = 0; input < INPUT_COUNT; input++)); do
+        mapfile -t -s 1 lines <"$WORK_DIR/dumps/$input.plan"
+        pieces+=("${lines[@]/#/$input }")
+    done
+}
+
+declare_extraction() {
+    local number input offset length piece bytes total_bytes=0
+    local -a texts=() partial=()
+    # Where there are fewer pieces than workers, lbzip2 gets the idle cores.
+    local threads=$(((WORKERS + ${#pieces[@]} - 1) / ${#pieces[@]}))
+    for number in "${!pieces[@]}"; do
+        read -r input offset length piece <<<"${pieces[number]}"
+        texts+=("prose/$number")
+        # Prose is under half of the XML, which packs to about a quarter.
+        bytes=$((length * 2))
+        [[ ${INPUT_KINDS[input]} != plain ]] || bytes=$((length / 2))
+        total_bytes=$((total_bytes + bytes))
+        task "extract-$number" --stage extract --remote --repeatable \
+            --slice "$input" "$offset" "$length" --in "dumps/$input.prologue" --out "prose/$number" \
+            --estimate "$bytes" --tune "--threads=$threads" \
+            -- wiki-extract --packing "${INPUT_KINDS[input]}" --piece "$piece" \
+            --prologue "dumps/$input.prologue" --output "prose/$number"
+    done
+    ! $allow_partial || partial=(--allow-partial)
+    task join-prose --stage extract --repeatable --in "${texts[@]}" --out results/clean.txt \
+        --estimate "$total_bytes" \
+        -- wiki-join "${partial[@]}" --output results/clean.txt --pieces "${texts[@]}"
+    scratch "${texts[@]}"
+    publish results/clean.txt "$OUT_DIR/clean.txt"
+}
+
+wiki_tasks() {
+    local -a pieces=()
+    setting allow_partial "$allow_partial"
+    list_inputs --pack-pipes
+    plan_pieces
+    declare_extraction
+    ngrams_tasks results/clean.txt
+}

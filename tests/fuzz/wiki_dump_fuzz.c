@@ -1,0 +1,42 @@
+/* Fed three bytes at a time, the reader leaves everything to expat. Fed more, it reads the text of
+ * pages by itself. Both ways must give the same articles and accept the same dumps. */
+#include "mapper/wiki/buffer.h"
+#include "mapper/wiki/dump_reader.h"
+#include "tests/fuzz/fuzz.h"
+
+#include <stdlib.h>
+
+static void collect(void *articles, const struct namespaces *namespaces, struct text wikitext)
+{
+    (void)namespaces;
+    buffer_put(articles, (struct text){wikitext.bytes, wikitext.length + 1});
+}
+
+static struct dump_outcome read_dump(struct text xml, size_t step, struct buffer *articles)
+{
+    struct dump_reader *reader = dump_reader_create(collect, articles);
+    for (size_t at = 0; at < xml.length; at += step)
+        dump_reader_feed(reader, (struct text){xml.bytes + at, min_u64(step, xml.length - at)});
+    dump_reader_finish(reader);
+    struct dump_outcome outcome = dump_reader_outcome(reader);
+    buffer_put(articles, outcome.last_title);
+    dump_reader_free(reader);
+    return outcome;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct text xml = {(const char *)data, size};
+    struct buffer expected = {0};
+    struct dump_outcome by_expat = read_dump(xml, 3, &expected);
+    const size_t steps[] = {29, size};
+    for (size_t i = 0; i < LENGTH_OF(steps); i++) {
+        struct buffer articles = {0};
+        struct dump_outcome outcome = read_dump(xml, steps[i], &articles);
+        assert(text_equal(buffer_text(&articles), buffer_text(&expected)));
+        assert(outcome.pages == by_expat.pages && !outcome.fault == !by_expat.fault);
+        free(articles.bytes);
+    }
+    free(expected.bytes);
+    return 0;
+}
