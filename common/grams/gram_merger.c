@@ -1,5 +1,6 @@
 #include "common/grams/gram_merger.h"
 
+#include "common/cpu.h"
 #include "common/fail.h"
 #include "common/grams/merge_source.h"
 #include "common/memory.h"
@@ -122,7 +123,7 @@ static size_t read_payloads(struct gram_merger *merger)
     return count;
 }
 
-struct gram_batch gram_merger_read(struct gram_merger *merger)
+HOT_LOOPS struct gram_batch gram_merger_read(struct gram_merger *merger)
 {
     size_t count;
     if (merger->winner == MERGE_EXHAUSTED && !start_next_pivot(merger))

@@ -1,5 +1,6 @@
 #include "common/grams/merge_source.h"
 
+#include "common/cpu.h"
 #include "common/fail.h"
 #include "common/memory.h"
 
@@ -52,21 +53,33 @@ ALWAYS_INLINE gram_key renumber(const struct gram_run *run, gram_key local, unsi
     return merged;
 }
 
+ALWAYS_INLINE void prefetch_merged_ids(const word_id *word_map, gram_key local, unsigned words,
+                                       unsigned local_bits)
+{
+    for (unsigned i = 0; i < words; i++, local = gram_key_drop_word(local, local_bits))
+        __builtin_prefetch(&word_map[gram_key_last_word(local, local_bits)]);
+}
+
+/* Decoding asks for each map entry, and renumbering comes back for them once they have arrived. */
 ALWAYS_INLINE size_t decode_counts(struct merge_source *source, unsigned words_to_renumber)
 {
-    const unsigned local_bits = bit_width(source->run.word_count);
-    const unsigned merged_bits = source->shape.word_bits;
+    const struct gram_run run = source->run;
+    const unsigned local_bits = bit_width(run.word_count), merged_bits = source->shape.word_bits;
     struct gram_reader *reader = &source->reader;
-    size_t count = 0;
+    struct merge_entry *end = source->batch;
     do {
-        gram_key rest = reader->gram.rest;
-        if (words_to_renumber)
-            rest = renumber(&source->run, rest, words_to_renumber, local_bits, merged_bits);
-        source->batch[count].tag = rest << MERGE_LEAF_BITS | source->leaf;
-        source->batch[count].count = reader->gram.count;
+        *end = (struct merge_entry){reader->gram.rest, reader->gram.count};
+        prefetch_merged_ids(run.word_map, reader->gram.rest, words_to_renumber, local_bits);
         gram_reader_advance(reader);
-    } while (++count < MERGE_SOURCE_BATCH && reader->gram.pivot == source->local_pivot);
-    return count;
+    } while (++end < source->batch + MERGE_SOURCE_BATCH &&
+             reader->gram.pivot == source->local_pivot);
+    for (struct merge_entry *entry = source->batch; entry < end; entry++) {
+        gram_key rest = entry->tag;
+        if (words_to_renumber)
+            rest = renumber(&run, rest, words_to_renumber, local_bits, merged_bits);
+        entry->tag = rest << MERGE_LEAF_BITS | source->leaf;
+    }
+    return (size_t)(end - source->batch);
 }
 
 /* One at a time, and copied, because reading ahead may replace the block that holds it. */
@@ -86,7 +99,7 @@ static size_t decode_payload(struct merge_source *source)
     return 1;
 }
 
-static size_t decode_batch(struct merge_source *source)
+HOT_LOOPS static size_t decode_batch(struct merge_source *source)
 {
     if (source->shape.has_payloads)
         return decode_payload(source);

@@ -1,5 +1,6 @@
 #include "common/model/context_walk.h"
 
+#include "common/cpu.h"
 #include "common/memory.h"
 #include "common/progress.h"
 
@@ -48,7 +49,7 @@ void context_walk_close(struct context_walk *walk)
     }
 }
 
-static void read_context(struct context *context, size_t capacity)
+HOT_LOOPS static void read_context(struct context *context, size_t capacity)
 {
     const struct vocabulary *vocabulary = &context->model->vocabulary;
     const unsigned word_bits = vocabulary->word_bits;

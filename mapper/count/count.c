@@ -30,7 +30,7 @@ struct counter {
 
 static size_t key_buffer_bytes(const struct counter *counter)
 {
-    return counter->token_capacity * run_key_bytes(counter->sorter.order);
+    return run_buckets_room(counter->token_capacity) * run_key_bytes(counter->sorter.order);
 }
 
 /* Tokens and spare keys are not needed at the same time, unless a buffer makes several runs. */

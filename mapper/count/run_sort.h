@@ -1,19 +1,19 @@
 /* Turns a span of tokens into one sorted run of counted n-grams in each shard's file.
  *
- * Each token gives one key: its context, nearest word first, then itself. The sort is a radix sort
- * whose digits are whole words, so order N takes N passes and no comparison. A few thousand words
- * make up most of any text, so the buckets that are busy stay in the cache. */
+ * Each token gives one key: its context, nearest word first, then itself. One pass deals the keys
+ * into buckets of neighbouring pivots (run_buckets.h). Each bucket is then radix-sorted, counted
+ * and written while it is in the cache. */
 #ifndef MAPPER_COUNT_RUN_SORT_H
 #define MAPPER_COUNT_RUN_SORT_H
 
 #include "common/grams/gram_stream.h"
-#include "mapper/count/run_vocabulary.h"
+#include "mapper/count/run_buckets.h"
 
 struct run_sorter {
     unsigned order;
     size_t shard_count;
     struct gram_writer *shard_writers;
-    void *keys, *spare_keys; /* each with room for every token's key */
+    void *keys, *spare_keys; /* each with room for run_buckets_room() keys */
 };
 
 static inline size_t run_key_bytes(unsigned order)

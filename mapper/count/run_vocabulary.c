@@ -69,10 +69,10 @@ struct run_vocabulary run_vocabulary_build(const struct tokenizer *tokenizer,
                 .rest = text_sort_prefix(tokenizer_word(tokenizer, token)), .count = token};
     const struct gram *sorted = sort_spellings(tokenizer, records, used);
 
-    struct run_vocabulary vocabulary = {.word_of_token = allocate(token_limit, sizeof(word_id)),
+    struct run_vocabulary vocabulary = {.token_limit = token_limit,
+                                        .word_of_token = allocate(token_limit, sizeof(word_id)),
                                         .counts = allocate(used + 1, sizeof(uint32_t)),
                                         .shards = allocate(used + 1, sizeof(uint16_t))};
-    vocabulary.counts[NO_WORD] = (uint32_t)tallies[TOKEN_BREAK];
     struct text previous_word = text_of("");
     for (size_t i = 0; i < used; i++) {
         uint32_t token = (uint32_t)sorted[i].count;

@@ -20,8 +20,9 @@ struct token_span {
 
 struct run_vocabulary {
     word_id size;
+    uint32_t token_limit;
     word_id *word_of_token; /* NO_WORD for TOKEN_BREAK */
-    uint32_t *counts;       /* by word id, NO_WORD included */
+    uint32_t *counts;       /* by word id */
     uint16_t *shards;       /* by word id */
 };
 

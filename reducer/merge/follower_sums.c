@@ -6,22 +6,16 @@ enum {
     INSERTION_SORT_LIMIT = 12
 };
 
-static size_t places_bytes(word_id last_word)
+size_t follower_sums_memory_bytes(word_id last_word)
 {
-    return (last_word + 1) * sizeof(uint32_t);
+    return last_word * (sizeof(struct follower_sum) + sizeof(word_id)) + last_word / 7;
 }
 
-size_t follower_sums_fixed_bytes(word_id last_word)
+struct follower_sums follower_sums_create(word_id last_word)
 {
-    return places_bytes(last_word) + last_word / 7;
-}
-
-struct follower_sums follower_sums_create(word_id last_word, size_t capacity)
-{
-    return (struct follower_sums){.sums = pages_allocate(capacity * sizeof(struct follower_sum)),
-                                  .words = pages_allocate(capacity * sizeof(word_id)),
-                                  .capacity = capacity,
-                                  .places = pages_allocate(places_bytes(last_word)),
+    return (struct follower_sums){.sums =
+                                      pages_allocate((last_word + 1) * sizeof(struct follower_sum)),
+                                  .words = allocate(last_word + 1, sizeof(word_id)),
                                   .present = bit_set_create(last_word),
                                   .occupied = bit_set_create(last_word / 64),
                                   .last_word = last_word};
@@ -29,9 +23,8 @@ struct follower_sums follower_sums_create(word_id last_word, size_t capacity)
 
 void follower_sums_free(struct follower_sums *sums)
 {
-    pages_free(sums->sums, sums->capacity * sizeof *sums->sums);
-    pages_free(sums->words, sums->capacity * sizeof *sums->words);
-    pages_free(sums->places, places_bytes(sums->last_word));
+    pages_free(sums->sums, (sums->last_word + 1) * sizeof *sums->sums);
+    free(sums->words);
     free(sums->present);
     free(sums->occupied);
 }
@@ -49,14 +42,17 @@ static void insertion_sort(word_id *words, size_t count)
 
 static void list_present_words(struct follower_sums *sums)
 {
-    for (size_t i = 0; i < sums->count; i++)
+    for (size_t i = 0; i < sums->count; i++) {
+        bit_set_add(sums->present, sums->words[i]);
         bit_set_add(sums->occupied, sums->words[i] / 64);
+    }
     word_id *next = sums->words;
     for (size_t group = 0; next < sums->words + sums->count; group++) {
         for (uint64_t elements = sums->occupied[group]; elements; elements &= elements - 1) {
             size_t element = group * 64 + (size_t)__builtin_ctzll(elements);
             for (uint64_t bits = sums->present[element]; bits; bits &= bits - 1)
                 *next++ = (word_id)(element * 64 + (size_t)__builtin_ctzll(bits));
+            sums->present[element] = 0;
         }
         sums->occupied[group] = 0;
     }

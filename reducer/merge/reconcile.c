@@ -1,5 +1,6 @@
 #include "reducer/merge/reconcile.h"
 
+#include "common/cpu.h"
 #include "common/grams/gram_merger.h"
 #include "common/model/run_files.h"
 #include "common/model/shard.h"
@@ -14,11 +15,13 @@ struct lower_order {
     struct follower_sums sums;
 };
 
+enum {
+    LOOK_AHEAD = 16
+};
+
 struct reconciler {
     struct vocabulary vocabulary;
-    size_t memory_bytes;
     unsigned order;
-    bool has_markers;
     word_id pivot;
     struct lower_order lower[MAX_ORDER];       /* by order */
     struct gram_writer writers[MAX_ORDER + 1]; /* by order */
@@ -33,8 +36,17 @@ static inline bool is_padded(gram_key earlier_words, unsigned order, unsigned wo
     return order > MIN_ORDER && gram_key_last_word(earlier_words, word_bits) == NO_WORD;
 }
 
-/* Adds an n-gram of `order` to its suffix. That gains one distinct word before it; but a suffix
- * that starts with <s> has none, and its adjusted count is its count. */
+/* The table that add_to_suffix() will touch is too big for the cache. */
+ALWAYS_INLINE void prefetch_suffix(const struct reconciler *reconciler, unsigned order,
+                                   word_id word)
+{
+    if (order == MIN_ORDER)
+        __builtin_prefetch(&reconciler->totals.continuations[word], 1);
+    else
+        follower_sums_prefetch(&reconciler->lower[order - 1].sums, word);
+}
+
+/* Adds an n-gram of `order` to its suffix, which gains one distinct word before it. */
 ALWAYS_INLINE void add_to_suffix(struct reconciler *reconciler, unsigned order,
                                  gram_key earlier_words, word_id word, uint64_t count, bool padded)
 {
@@ -44,32 +56,38 @@ ALWAYS_INLINE void add_to_suffix(struct reconciler *reconciler, unsigned order,
     }
     struct lower_order *suffix = &reconciler->lower[order - 1];
     gram_key suffix_words = gram_key_drop_word(earlier_words, reconciler->vocabulary.word_bits);
-    if (suffix_words != suffix->earlier_words) {
+    if (order > MIN_ORDER + 1 && suffix_words != suffix->earlier_words) {
         finish_context(reconciler, order - 1);
         suffix->earlier_words = suffix_words;
     }
-    if (UNLIKELY(suffix->sums.count == suffix->sums.capacity))
-        vocabulary_fail_too_large(&reconciler->vocabulary, reconciler->memory_bytes);
-    follower_sums_add(&suffix->sums, word, count, padded ? count * reconciler->has_markers : 1);
+    follower_sums_add(&suffix->sums, word, count, !padded);
 }
 
-static void finish_context(struct reconciler *reconciler, unsigned order)
+HOT_LOOPS static void finish_context(struct reconciler *reconciler, unsigned order)
 {
     const unsigned word_bits = reconciler->vocabulary.word_bits;
     const gram_key earlier_words = reconciler->lower[order].earlier_words;
     const bool padded = is_padded(earlier_words, order, word_bits);
+    const word_id first_word =
+        order == MIN_ORDER ? reconciler->pivot : gram_key_last_word(earlier_words, word_bits);
     struct follower_sums *sums = &reconciler->lower[order].sums;
     struct count_histogram *histograms = reconciler->totals.histograms[order];
     follower_sums_sort(sums);
     for (size_t i = 0; i < sums->count; i++) {
-        word_id word = sums->words[i];
+        word_id word = sums->words[i],
+                later = sums->words[min_u64(i + LOOK_AHEAD, sums->count - 1)];
+        follower_sums_prefetch(sums, later);
+        prefetch_suffix(reconciler, order, later);
         struct follower_sum sum = follower_sums_take(sums, word);
         if (!padded) {
+            /* Nothing stands before <s>, so an n-gram that starts with it keeps its count. */
+            uint64_t adjusted =
+                first_word == reconciler->vocabulary.start ? sum.count : sum.words_before;
             struct gram gram = {gram_key_add_word(earlier_words, word, word_bits), sum.count,
                                 reconciler->pivot, 0};
-            shard_writer_put_lower(&reconciler->writers[order], &gram, sum.adjusted);
+            shard_writer_put_lower(&reconciler->writers[order], &gram, adjusted);
             count_histogram_add(&histograms[RAW_COUNTS], sum.count);
-            count_histogram_add(&histograms[ADJUSTED_COUNTS], sum.adjusted);
+            count_histogram_add(&histograms[ADJUSTED_COUNTS], adjusted);
         }
         add_to_suffix(reconciler, order, earlier_words, word, sum.count, padded);
     }
@@ -82,22 +100,25 @@ static void finish_pivot(struct reconciler *reconciler)
         finish_context(reconciler, order);
 }
 
-static void add_highest_order(struct reconciler *reconciler, struct gram_batch batch)
+HOT_LOOPS static void add_highest_order(struct reconciler *reconciler, struct gram_batch batch)
 {
     const unsigned word_bits = reconciler->vocabulary.word_bits, order = reconciler->order;
+    const struct gram *end = batch.grams + batch.count;
     if (batch.grams->pivot != reconciler->pivot) {
         finish_pivot(reconciler);
         reconciler->pivot = batch.grams->pivot;
     }
-    for (const struct gram *gram = batch.grams; gram < batch.grams + batch.count; gram++) {
-        gram_key earlier_words = gram_key_drop_word(gram->rest, word_bits);
-        bool padded = is_padded(earlier_words, order, word_bits);
-        if (!padded) {
+    for (const struct gram *gram = batch.grams; gram < end; gram++) {
+        prefetch_suffix(reconciler, order, gram_key_last_word(gram->rest, word_bits));
+        if (!is_padded(gram_key_drop_word(gram->rest, word_bits), order, word_bits)) {
             shard_writer_put_highest(&reconciler->writers[order], gram);
             count_histogram_add(&reconciler->totals.histograms[order][RAW_COUNTS], gram->count);
         }
+    }
+    for (const struct gram *gram = batch.grams; gram < end; gram++) {
+        gram_key earlier_words = gram_key_drop_word(gram->rest, word_bits);
         add_to_suffix(reconciler, order, earlier_words, gram_key_last_word(gram->rest, word_bits),
-                      gram->count, padded);
+                      gram->count, is_padded(earlier_words, order, word_bits));
     }
 }
 
@@ -120,20 +141,16 @@ static struct gram_merger *open_merger(const struct reconcile_settings *settings
     return merger;
 }
 
-static void allocate_tables(struct reconciler *reconciler)
+static void allocate_tables(struct reconciler *reconciler, size_t memory_bytes)
 {
     word_id size = reconciler->vocabulary.size;
-    size_t levels = reconciler->order - MIN_ORDER;
-    size_t fixed_bytes =
-        2 * MERGE_MEMORY_BYTES + size * sizeof(uint32_t) + levels * follower_sums_fixed_bytes(size);
-    if (fixed_bytes >= reconciler->memory_bytes)
-        vocabulary_fail_too_large(&reconciler->vocabulary, reconciler->memory_bytes);
+    size_t sums_bytes = (reconciler->order - MIN_ORDER) * follower_sums_memory_bytes(size);
+    if (2 * MERGE_MEMORY_BYTES + size * sizeof(uint32_t) + sums_bytes > memory_bytes)
+        vocabulary_fail_too_large(&reconciler->vocabulary, memory_bytes);
     reconciler->totals.word_count = size;
     reconciler->totals.continuations = allocate(size + 1, sizeof(uint32_t));
-    for (unsigned order = MIN_ORDER; order < reconciler->order; order++) {
-        size_t capacity = (reconciler->memory_bytes - fixed_bytes) / levels / FOLLOWER_SUM_BYTES;
-        reconciler->lower[order].sums = follower_sums_create(size, min_u64(capacity, size));
-    }
+    for (unsigned order = MIN_ORDER; order < reconciler->order; order++)
+        reconciler->lower[order].sums = follower_sums_create(size);
 }
 
 static void free_tables(struct reconciler *reconciler)
@@ -146,10 +163,8 @@ static void free_tables(struct reconciler *reconciler)
 void reconcile_shard(const struct reconcile_settings *settings)
 {
     struct reconciler reconciler = {.vocabulary = vocabulary_open(settings->vocabulary_path),
-                                    .memory_bytes = settings->memory_bytes,
                                     .order = (unsigned)settings->order};
-    reconciler.has_markers = vocabulary_count(&reconciler.vocabulary, reconciler.vocabulary.start);
-    allocate_tables(&reconciler);
+    allocate_tables(&reconciler, settings->memory_bytes);
     for (unsigned order = MIN_ORDER; order <= reconciler.order; order++)
         reconciler.writers[order] = shard_writer_create(settings->prefix, order);
 
