@@ -1,0 +1,58 @@
+/* The fast path in plain C, a row at a time. It takes the same rows as the vector paths. */
+#include "mapper/stats/batch.h"
+
+static bool is_digit(char byte)
+{
+    return byte >= '0' && byte <= '9';
+}
+
+/* Reads a usual value backwards from its end. Returns its start, or NULL for any other. */
+static const char *decode_value(const char *end, char separator, int32_t *tenths)
+{
+    const char *start = end - 3, *earliest = end - BATCH_VALUE_MAX_BYTES;
+    if (!is_digit(start[0]) || start[1] != '.' || !is_digit(start[2]))
+        return NULL;
+    *tenths = (start[0] - '0') * 10 + (start[2] - '0');
+    for (int32_t weight = 100; start > earliest && is_digit(start[-1]); weight *= 10)
+        *tenths += (*--start - '0') * weight;
+    if (start > earliest && start[-1] == '-') {
+        start--;
+        *tenths = -*tenths;
+    }
+    return start[-1] == separator ? start : NULL;
+}
+
+static uint32_t home_of(struct text spelling, unsigned slot_bits)
+{
+    uint64_t last_bytes = load_u64(spelling.bytes + spelling.length - 8);
+    last_bytes >>= 8 * (8 - min_u64(spelling.length, 8));
+    return (uint32_t)((last_bytes + spelling.length) * 0x9e3779b97f4a7c15 >> (64 - slot_bits));
+}
+
+static bool add_row(const char *start, const char *end, const struct dialect *dialect,
+                    struct spelling_cache *cache)
+{
+    int32_t tenths;
+    if (dialect->has_crlf && *--end != '\r')
+        return false;
+    const char *value = decode_value(end, dialect->separator, &tenths);
+    if (!value)
+        return false;
+    struct text spelling = {start, (size_t)(value - start)};
+    return spelling_cache_add(cache, spelling, home_of(spelling, cache->slot_bits), tenths);
+}
+
+void batch_read_plain(struct batch *batch, const char *window, const struct dialect *dialect,
+                      struct spelling_cache *cache)
+{
+    const char *start = window, *limit = window + BATCH_WINDOW_BYTES, *end;
+    size_t count = 0;
+    memset(batch->pending, 0, sizeof batch->pending);
+    batch->starts[0] = 0;
+    for (; (end = memchr(start, dialect->line_end, (size_t)(limit - start))); start = end + 1) {
+        if (!add_row(start, end, dialect, cache))
+            bit_set_add(batch->pending, count);
+        batch->starts[++count] = (uint16_t)(end + 1 - window);
+    }
+    batch->count = count;
+}
