@@ -97,6 +97,7 @@ static void a_paragraph_or_an_item_is_a_line(void)
     GIVES("*a\n#:* b\n::c\n; d : e [[f:g]]\n*\nh", "a\nb\nc\nd\ne f:g\nh");
     GIVES("a<ul><li>b</li><li>c</ul><blockquote>d</blockquote>{{quote|e|f}}", "a\nb\nc\nd\ne");
     GIVES("a\n int x = 1;\n A slip of the thumb.", "a\nA slip of the thumb.");
+    GIVES(" f(x)\n She said \"go.\"", "She said \"go.\"");
     GIVES("a<BR>b</br>c<br\n/>d <small>e</small><sup class=x>f</sup>", "a b c d ef");
 }
 

@@ -181,7 +181,8 @@ static bool is_code(const char *at, const char *line_end)
     struct text line = trim_blanks(text_between(at, line_end));
     if (*at != ' ' || line.length == 0)
         return false;
-    char last = text_end(line)[-1];
+    const char *end = text_end(line);
+    char last = end[line.length > 1 && is_one_of(end[-1], "\")") ? -2 : -1];
     return is_ascii(last) && !is_one_of(last, ".!?") && !memmem(line.bytes, line.length, "[[", 2) &&
            !memmem(line.bytes, line.length, "'''", 3);
 }
