@@ -1,5 +1,6 @@
 #include "reducer/database/counts.h"
 
+#include "common/cpu.h"
 #include "common/memory.h"
 #include "common/progress.h"
 #include "reducer/database/btree.h"
@@ -107,7 +108,7 @@ ALWAYS_INLINE void copy_order(struct shard_reader *reader, struct btree *tree, u
         copy_rows(reader, tree, order, false);
 }
 
-static void load_grams(struct page_file *file, struct shard_set shards, unsigned order)
+HOT_LOOPS static void load_grams(struct page_file *file, struct shard_set shards, unsigned order)
 {
     char *name = format_string("grams%u", order);
     struct btree *tree = btree_create(file, name, BTREE_INDEX);

@@ -2,15 +2,6 @@
 
 #include <assert.h>
 
-uint8_t *sql_varint_put(uint8_t *to, uint64_t value)
-{
-    assert(value >> 56 == 0);
-    for (unsigned shift = (bit_width(value | 1) - 1) / 7 * 7; shift > 0; shift -= 7)
-        *to++ = (uint8_t)(value >> shift | 0x80);
-    *to++ = value & 0x7f;
-    return to;
-}
-
 size_t record_max_bytes(const struct sql_value *values, size_t count)
 {
     size_t bytes = 1;

@@ -21,7 +21,7 @@ struct sql_value {
  * This is for those up to INT32_MAX. It has no branch, as none on a count could be predicted. */
 ALWAYS_INLINE struct sql_value sql_small_integer(uint64_t number)
 {
-    uint64_t bytes = 1U + (number >= 1 << 7) + (number >= 1 << 15) + (number >= 1 << 23);
+    uint64_t bytes = 1 + bit_width(number | 1) / 8;
     uint64_t is_constant = -(uint64_t)(number < 2);
     return (struct sql_value){.serial_type = bytes + ((7 + number) & is_constant),
                               .number = number,
@@ -59,7 +59,17 @@ static inline struct sql_value sql_null(void)
 }
 
 /* Big-endian, unlike our own. `value` is below 2^56. Returns the end of what it wrote. */
-uint8_t *sql_varint_put(uint8_t *to, uint64_t value);
+static inline uint8_t *sql_varint_put(uint8_t *to, uint64_t value)
+{
+    unsigned shift = 0;
+    while (value >> shift >= 0x80)
+        shift += 7;
+    for (; shift > 0; shift -= 7)
+        *to++ = (uint8_t)(value >> shift | 0x80);
+    *to++ = value & 0x7f;
+    return to;
+}
+
 /* The room that record_put() may need. */
 size_t record_max_bytes(const struct sql_value *values, size_t count);
 /* Returns the record's length. */

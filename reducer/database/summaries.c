@@ -1,5 +1,6 @@
 #include "reducer/database/summaries.h"
 
+#include "common/cpu.h"
 #include "common/memory.h"
 #include "common/progress.h"
 #include "reducer/database/btree.h"
@@ -69,8 +70,8 @@ static void summarize_unigrams(struct summarizer *summarizer, enum count_kind ki
     add_summary(summarizer, &summary);
 }
 
-static void summarize_followers(struct summarizer *summarizer, struct summary summary,
-                                const struct follower_counts *first, size_t count)
+HOT_LOOPS static void summarize_followers(struct summarizer *summarizer, struct summary summary,
+                                          const struct follower_counts *first, size_t count)
 {
     const struct follower_counts *end = first + count;
     const word_id sentence_end = summarizer->model->vocabulary.end;
@@ -115,7 +116,8 @@ static void end_context(struct summarizer *summarizer, unsigned order, struct gr
 
 /* Most contexts have a follower or two and need nothing. Their ends cannot be predicted, so this
  * loop, unlike context_walk.h, lets them pile up without a branch and drops them in batches. */
-static void read_pivot(struct summarizer *summarizer, struct shard_reader *reader, unsigned order)
+HOT_LOOPS static void read_pivot(struct summarizer *summarizer, struct shard_reader *reader,
+                                 unsigned order)
 {
     const struct merged_model *model = summarizer->model;
     const unsigned word_bits = model->vocabulary.word_bits;
