@@ -10,7 +10,7 @@
 enum {
     HEADER_BYTES = 16,
     TRAILER_BYTES = 16,
-    ALIGNMENT = 8,
+    ALIGNMENT = 16,
 };
 
 static void encode_header(uint8_t header[HEADER_BYTES], const struct block_format *format)
@@ -83,7 +83,7 @@ struct array_file array_file_open(const char *path, const struct block_format *f
     size_t length = file.mapped.length;
     uint8_t header[HEADER_BYTES];
     encode_header(header, format);
-    if (length < HEADER_BYTES + TRAILER_BYTES || length % ALIGNMENT)
+    if (length < HEADER_BYTES + TRAILER_BYTES || length % sizeof(uint64_t))
         fail_damaged(path, "it is cut short");
     if (memcmp(file.mapped.bytes, header, sizeof header) != 0)
         fail_damaged(path, "its header names another format or version");

@@ -1,8 +1,8 @@
 /* The container of tables that are mapped rather than streamed, and so cost no anonymous memory:
- * a list of byte arrays, each on an 8-byte border. All numbers are little-endian.
+ * a list of byte arrays, each on a 16-byte border. All numbers are little-endian.
  *
  *   header    "SPGA", the format's four letters, u64 version
- *   arrays    each padded with zeros to a multiple of 8 bytes
+ *   arrays    each padded with zeros to a multiple of 16 bytes
  *   index     for each array: u64 offset, u64 length, u64 checksum of the padded bytes
  *   trailer   u64 number of arrays, u64 checksum of the index seeded with the file's length */
 #ifndef COMMON_ARRAY_FILE_H

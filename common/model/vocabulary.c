@@ -14,6 +14,8 @@ struct vocabulary vocabulary_open(const char *path)
     vocabulary.records = array_file_get(&vocabulary.file, 0).bytes;
     vocabulary.offsets = (const uint64_t *)offsets.bytes;
     vocabulary.size = (word_id)(offsets.length / sizeof *vocabulary.offsets - 1);
+    vocabulary.slots = array_file_get_exactly(&vocabulary.file, 2,
+                                              (vocabulary.size + 1) * sizeof *vocabulary.slots);
     vocabulary.word_bits = bit_width(vocabulary.size);
     vocabulary.start = vocabulary_find(&vocabulary, text_of(START_MARKER));
     vocabulary.end = vocabulary_find(&vocabulary, text_of(END_MARKER));
@@ -98,19 +100,45 @@ word_id vocabulary_writer_add(struct vocabulary_writer *writer, struct text word
     return ++writer->size;
 }
 
+static const char *record_after(const char *record)
+{
+    const uint8_t *field = count_field_of(record);
+    varint_get(&field);
+    return (const char *)field;
+}
+
+static void write_offsets(struct array_writer *arrays, const struct mapped_file *records)
+{
+    uint64_t offset = 0;
+    array_writer_put(arrays, &offset, sizeof offset);
+    for (; offset < records->length;
+         offset = (uint64_t)(record_after(records->bytes + offset) - records->bytes))
+        array_writer_put(arrays, &offset, sizeof offset);
+    array_writer_end_array(arrays);
+}
+
+static void write_slots(struct array_writer *arrays, const struct mapped_file *records)
+{
+    const char *end = records->bytes + records->length;
+    array_writer_put(arrays, &(struct word_slot){0}, sizeof(struct word_slot));
+    for (const char *record = records->bytes; record < end; record = record_after(record)) {
+        struct text word = vocabulary_field_at(record);
+        struct word_slot slot = {0};
+        if (word.length <= sizeof slot.bytes) {
+            slot.length = (uint8_t)word.length;
+            memcpy(slot.bytes, word.bytes, word.length);
+        }
+        array_writer_put(arrays, &slot, sizeof slot);
+    }
+    array_writer_end_array(arrays);
+}
+
 void vocabulary_writer_commit(struct vocabulary_writer *writer)
 {
     array_writer_end_array(&writer->arrays);
     struct mapped_file records = array_writer_map(&writer->arrays, 0);
-    uint64_t offset = 0;
-    array_writer_put(&writer->arrays, &offset, sizeof offset);
-    while (offset < records.length) {
-        array_writer_put(&writer->arrays, &offset, sizeof offset);
-        const uint8_t *field = count_field_of(records.bytes + offset);
-        varint_get(&field);
-        offset = (uint64_t)((const char *)field - records.bytes);
-    }
+    write_offsets(&writer->arrays, &records);
+    write_slots(&writer->arrays, &records);
     mapped_file_close(&records);
-    array_writer_end_array(&writer->arrays);
     array_writer_commit(&writer->arrays);
 }

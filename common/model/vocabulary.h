@@ -3,7 +3,9 @@
  *
  *   0  a record for each word: u16 length, the word, u16 length, its usual spelling (empty where
  *      that is the word itself), its count as a varint
- *   1  u64 offset of each word's record, by id; element 0 is unused */
+ *   1  u64 offset of each word's record, by id; element 0 is unused
+ *   2  a struct word_slot for each id. The writers of big texts look up words at random, and with
+ *      this copy a word costs them one cache miss, which they can see coming. */
 #ifndef COMMON_MODEL_VOCABULARY_H
 #define COMMON_MODEL_VOCABULARY_H
 
@@ -15,12 +17,18 @@
 #define SKIP_MARKER "<skip>"
 #define UNKNOWN_MARKER "<unk>"
 
+struct word_slot {
+    uint8_t length; /* 0 for a word that does not fit */
+    char bytes[15];
+};
+
 struct vocabulary {
     word_id size; /* the last id */
     unsigned word_bits;
     word_id start, end, unknown, skip; /* `skip` may be NO_WORD */
     const char *records;
     const uint64_t *offsets;
+    const struct word_slot *slots;
     struct array_file file;
 };
 
@@ -37,13 +45,21 @@ static inline struct text vocabulary_field_at(const char *field)
 /* Words and spellings are followed by at least 16 readable bytes. */
 static inline struct text vocabulary_word(const struct vocabulary *vocabulary, word_id id)
 {
+    const struct word_slot *slot = &vocabulary->slots[id];
+    if (LIKELY(slot->length))
+        return (struct text){slot->bytes, slot->length};
     return vocabulary_field_at(vocabulary->records + vocabulary->offsets[id]);
+}
+
+static inline void vocabulary_prefetch_word(const struct vocabulary *vocabulary, word_id id)
+{
+    __builtin_prefetch(&vocabulary->slots[id]);
 }
 
 /* How the corpus mostly writes the word, away from sentence starts. */
 static inline struct text vocabulary_spelling(const struct vocabulary *vocabulary, word_id id)
 {
-    struct text word = vocabulary_word(vocabulary, id);
+    struct text word = vocabulary_field_at(vocabulary->records + vocabulary->offsets[id]);
     struct text spelling = vocabulary_field_at(word.bytes + word.length);
     return spelling.length ? spelling : word;
 }

@@ -1,6 +1,7 @@
 #include "scorer/export/arpa.h"
 
 #include "common/bit_set.h"
+#include "common/cpu.h"
 #include "common/model/context_walk.h"
 #include "scorer/export/backoffs.h"
 #include "scorer/export/logarithm.h"
@@ -9,17 +10,23 @@
 #include <stdlib.h>
 
 enum {
-    CONTEXT_TEXT_BYTES = MAX_ORDER * (UINT16_MAX + 1),
-    LINE_SLACK_BYTES = 2 * LOG10_TEXT_BYTES + 32,
+    PENDING_LINES = 128
+};
+
+struct arpa_line {
+    double probability, backoff;
+    word_id words[MAX_ORDER];
 };
 
 struct arpa_writer {
     struct text_writer *out;
     const struct merged_model *model;
     const uint64_t *excluded;
-    bool has_backoffs; /* in the current section */
+    unsigned order; /* of the current section */
     struct backoff_reader backoffs;
-    char *context_text; /* the current context's words, each followed by a space */
+    /* Lines wait here while their words are fetched from memory. */
+    struct arpa_line pending[PENDING_LINES];
+    size_t pending_count;
 };
 
 static bool any_excluded(const struct arpa_writer *writer, const word_id *words, unsigned count)
@@ -52,68 +59,100 @@ static uint64_t count_lines(const struct arpa_writer *writer, unsigned order)
     return lines;
 }
 
-ALWAYS_INLINE void put_line(struct arpa_writer *writer, double probability, size_t context_length,
-                            word_id last_word, double backoff)
+HOT_LOOPS static void put_pending_lines(struct arpa_writer *writer)
 {
-    struct text word = vocabulary_word(&writer->model->vocabulary, last_word);
-    char *to = text_writer_reserve(writer->out, context_length + word.length + LINE_SLACK_BYTES);
-    to = put_log10(to, probability);
-    *to++ = '\t';
-    for (size_t done = 0; done < context_length; done += 32)
-        memcpy(to + done, writer->context_text + done, 32);
-    to = put_padded_text(to + context_length, word);
-    if (writer->has_backoffs) {
-        *to++ = '\t';
-        to = put_log10(to, backoff);
+    struct text_writer *out = writer->out;
+    const unsigned order = writer->order;
+    const bool has_backoffs = order < writer->model->order;
+    for (size_t i = 0; i < writer->pending_count; i++) {
+        const struct arpa_line *line = &writer->pending[i];
+        struct text words[MAX_ORDER];
+        size_t bytes = 2 * LOG10_TEXT_BYTES + 2 * MAX_ORDER;
+        for (unsigned word = 0; word < order; word++) {
+            words[word] = vocabulary_word(&writer->model->vocabulary, line->words[word]);
+            bytes += words[word].length;
+        }
+        char *to = put_log10(text_writer_reserve(out, bytes), line->probability);
+        for (unsigned word = 0; word < order; word++) {
+            *to = word ? ' ' : '\t';
+            to = put_padded_text(to + 1, words[word]);
+        }
+        if (has_backoffs) {
+            *to = '\t';
+            to = put_log10(to + 1, line->backoff);
+        }
+        *to = '\n';
+        out->cursor = to + 1;
     }
-    *to++ = '\n';
-    writer->out->cursor = to;
+    writer->pending_count = 0;
 }
 
-static void put_unigrams(struct arpa_writer *writer)
+ALWAYS_INLINE void add_line(struct arpa_writer *writer, const word_id *context_words, word_id word,
+                            double probability, double backoff)
 {
+    struct arpa_line *line = &writer->pending[writer->pending_count];
+    vocabulary_prefetch_word(&writer->model->vocabulary, word);
+    memcpy(line->words, context_words, (MAX_ORDER - 1) * sizeof(word_id));
+    line->words[writer->order - 1] = word;
+    line->probability = probability;
+    line->backoff = backoff;
+    if (!any_excluded(writer, line->words, writer->order) &&
+        ++writer->pending_count == PENDING_LINES)
+        put_pending_lines(writer);
+}
+
+static void add_unigrams(struct arpa_writer *writer)
+{
+    static const word_id no_context[MAX_ORDER - 1];
     const struct merged_model *model = writer->model;
     for (word_id word = 1; word <= model->vocabulary.size; word++) {
         /* <s> is never predicted; KenLM writes it with a log probability of 0. */
         double probability =
             word == model->vocabulary.start ? 1 : model->totals.probabilities[word];
-        double backoff = backoff_reader_take(&writer->backoffs, word, 0);
-        if (!any_excluded(writer, &word, 1))
-            put_line(writer, probability, 0, word, backoff);
+        add_line(writer, no_context, word, probability,
+                 backoff_reader_take(&writer->backoffs, word, 0));
     }
 }
 
-static void put_context(struct arpa_writer *writer, struct context *context)
+static void add_followers(struct arpa_writer *writer, struct context *context)
 {
     const struct vocabulary *vocabulary = &writer->model->vocabulary;
-    word_id words[MAX_ORDER - 1];
+    word_id words[MAX_ORDER - 1] = {0};
     context_words(context, words);
-    bool is_excluded = any_excluded(writer, words, context->order - 1);
-    char *text_end = writer->context_text;
-    for (unsigned i = 0; i + 1 < context->order; i++) {
-        text_end = put_padded_text(text_end, vocabulary_word(vocabulary, words[i]));
-        *text_end++ = ' ';
-    }
+    for (unsigned i = 0; i + 1 < context->order; i++)
+        vocabulary_prefetch_word(vocabulary, words[i]);
     context_smooth(context);
     for (size_t i = 0; i < context->follower_count; i++) {
         const struct follower *follower = &context->followers[i];
         gram_key rest =
             gram_key_add_word(context->earlier_words, follower->word, vocabulary->word_bits);
-        double backoff = backoff_reader_take(&writer->backoffs, context->pivot, rest);
-        if (!is_excluded && !any_excluded(writer, &follower->word, 1))
-            put_line(writer, follower->probability, (size_t)(text_end - writer->context_text),
-                     follower->word, backoff);
+        add_line(writer, words, follower->word, follower->probability,
+                 backoff_reader_take(&writer->backoffs, context->pivot, rest));
     }
 }
 
-static void put_longer_grams(struct arpa_writer *writer, unsigned order)
+static void add_longer_grams(struct arpa_writer *writer)
 {
     struct context_walk walk;
-    context_walk_open(&walk, writer->model, order, writer->model->memory_bytes / 4 * 3);
+    context_walk_open(&walk, writer->model, writer->order, writer->model->memory_bytes / 4 * 3);
     for (struct context *context; (context = context_walk_next(&walk));)
-        if (context->order == order)
-            put_context(writer, context);
+        if (context->order == writer->order)
+            add_followers(writer, context);
     context_walk_close(&walk);
+}
+
+static void put_section(struct arpa_writer *writer, unsigned order, const char *backoff_path)
+{
+    writer->order = order;
+    writer->backoffs = backoff_path ? backoff_reader_open(writer->model, order, backoff_path)
+                                    : (struct backoff_reader){0};
+    if (order == 1)
+        add_unigrams(writer);
+    else
+        add_longer_grams(writer);
+    put_pending_lines(writer);
+    if (backoff_path)
+        backoff_reader_close(&writer->backoffs);
 }
 
 static void put_and_free(struct text_writer *out, char *text)
@@ -125,25 +164,14 @@ static void put_and_free(struct text_writer *out, char *text)
 void arpa_write(struct text_writer *out, const struct merged_model *model,
                 const char *const *backoff_paths, const uint64_t *excluded)
 {
-    struct arpa_writer writer = {out, model, excluded,
-                                 .context_text = allocate(CONTEXT_TEXT_BYTES, 1)};
+    struct arpa_writer writer = {.out = out, .model = model, .excluded = excluded};
     text_writer_put(out, text_of("\\data\\\n"));
     for (unsigned order = 1; order <= model->order; order++)
         put_and_free(out,
                      format_string("ngram %u=%" PRIu64 "\n", order, count_lines(&writer, order)));
     for (unsigned order = 1; order <= model->order; order++) {
         put_and_free(out, format_string("\n\\%u-grams:\n", order));
-        writer.has_backoffs = order < model->order;
-        writer.backoffs = writer.has_backoffs
-                              ? backoff_reader_open(model, order, backoff_paths[order - 1])
-                              : (struct backoff_reader){0};
-        if (order == 1)
-            put_unigrams(&writer);
-        else
-            put_longer_grams(&writer, order);
-        if (writer.has_backoffs)
-            backoff_reader_close(&writer.backoffs);
+        put_section(&writer, order, order < model->order ? backoff_paths[order - 1] : NULL);
     }
     text_writer_put(out, text_of("\n\\end\\\n"));
-    free(writer.context_text);
 }

@@ -47,6 +47,23 @@ static void add_entry(struct assembler *assembler, const struct table_entry *ent
     }
 }
 
+/* Each entry's words are asked for while the one before it is formatted. */
+static void add_batch(struct assembler *assembler, struct gram_batch batch, struct gram_shape shape)
+{
+    struct table_entry entry = {0};
+    for (size_t i = 0; i <= batch.count; i++) {
+        struct table_entry next = {0};
+        if (i < batch.count) {
+            next = fragment_decode(&batch.grams[i], batch.payloads + batch.grams[i].payload_offset,
+                                   shape);
+            json_table_prefetch(&assembler->style, &next, shape.rest_words + 1);
+        }
+        if (i > 0 && fits_under_cap(assembler, &entry))
+            add_entry(assembler, &entry);
+        entry = next;
+    }
+}
+
 static void commit_object(struct text_writer *out, uint64_t entries)
 {
     text_writer_put(out, text_of(entries ? "}" : "{}"));
@@ -72,14 +89,8 @@ void assemble_table(const struct assemble_settings *settings)
     struct gram_merger *merger =
         gram_merger_open_files(settings->fragments.items, settings->fragments.count,
                                &fragment_format, shape, settings->table_path);
-    for (struct gram_batch batch; (batch = gram_merger_read(merger)).count;) {
-        for (const struct gram *key = batch.grams; key < batch.grams + batch.count; key++) {
-            struct table_entry entry =
-                fragment_decode(key, batch.payloads + key->payload_offset, shape);
-            if (fits_under_cap(&assembler, &entry))
-                add_entry(&assembler, &entry);
-        }
-    }
+    for (struct gram_batch batch; (batch = gram_merger_read(merger)).count;)
+        add_batch(&assembler, batch, shape);
     gram_merger_close(merger);
 
     commit_object(&assembler.table, assembler.entries);

@@ -20,6 +20,15 @@ struct json_table_style json_table_style_create(const struct vocabulary *vocabul
                                                 bool usual_case);
 void json_table_style_free(struct json_table_style *style);
 
+static inline void json_table_prefetch(const struct json_table_style *style,
+                                       const struct table_entry *entry, unsigned context_length)
+{
+    vocabulary_prefetch_word(style->vocabulary, entry->words[context_length - 1]);
+    for (const uint8_t *at = entry->followers; at < entry->followers_end;
+         at += FRAGMENT_FOLLOWER_BYTES)
+        vocabulary_prefetch_word(style->vocabulary, fragment_follower_at(at).word);
+}
+
 /* Each writes one member of the table's object, without the comma between members. */
 void json_table_put_entry(struct text_writer *out, const struct json_table_style *style,
                           const struct table_entry *entry, unsigned order);
