@@ -4,65 +4,54 @@
 #include <immintrin.h>
 #endif
 
-/* One bit for each of 64 bytes. */
-struct block_masks {
-    uint64_t blanks, line_ends;
+enum {
+    GROUP_FIELDS = 14 /* enough for nearly every 64 bytes of prose */
 };
 
-/* Writes in groups, with no branch for each bit: the first group is enough for most of prose. */
-ALWAYS_INLINE uint16_t *put_positions(uint16_t *to, uint64_t bits, size_t base,
-                                      unsigned (*lowest_bit)(uint64_t))
+/* `separators_in` gives one bit for each of 64 bytes. `lowest_bit` must take 0, because positions
+ * are written in groups, with no branch for each. */
+ALWAYS_INLINE size_t find_fields(struct text window, uint16_t *starts,
+                                 uint64_t (*separators_in)(const char *),
+                                 unsigned (*lowest_bit)(uint64_t))
 {
-    uint16_t *end = to + __builtin_popcountll(bits);
-    do {
-#pragma GCC unroll 14
-        for (size_t i = 0; i < 14; i++, bits &= bits - 1)
-            *to++ = (uint16_t)(base + lowest_bit(bits));
-    } while (UNLIKELY(bits));
-    return end;
-}
-
-ALWAYS_INLINE void find_fields(struct text window, struct fields *fields,
-                               struct block_masks (*classify)(const char *),
-                               unsigned (*lowest_bit)(uint64_t))
-{
-    uint16_t *starts = fields->starts, *ends = fields->ends;
-    uint64_t solid_carry = 0, line_end_carry = 0;
+    size_t count = 0;
+    uint64_t after_separator = 1;
     for (size_t base = 0; base < window.length; base += 64) {
-        struct block_masks masks = classify(window.bytes + base);
-        size_t left = window.length - base;
-        uint64_t inside = left >= 64 ? UINT64_MAX : (UINT64_C(1) << left) - 1;
-        uint64_t line_ends = masks.line_ends & inside;
-        uint64_t solid = ~(masks.blanks | masks.line_ends) & inside;
-        uint64_t after_solid = solid << 1 | solid_carry;
-        uint64_t after_line_end = line_ends << 1 | line_end_carry;
-        starts = put_positions(starts, (solid & ~after_solid) | line_ends, base, lowest_bit);
-        ends = put_positions(ends, (after_solid & ~solid) | after_line_end, base, lowest_bit);
-        solid_carry = solid >> 63;
-        line_end_carry = line_ends >> 63;
+        __builtin_prefetch(window.bytes + base + WINDOW_BYTES);
+        uint64_t separators = separators_in(window.bytes + base);
+        uint64_t bits = ~separators & (separators << 1 | after_separator);
+        after_separator = separators >> 63;
+        if (UNLIKELY(window.length - base < 64))
+            bits &= (UINT64_C(1) << (window.length - base)) - 1;
+        uint16_t *to = starts + count;
+        count += (size_t)__builtin_popcountll(bits);
+        do {
+#pragma GCC unroll 16
+            for (size_t i = 0; i < GROUP_FIELDS; i++, bits &= bits - 1)
+                *to++ = (uint16_t)(base + lowest_bit(bits));
+        } while (UNLIKELY(bits));
     }
-    *ends = (uint16_t)window.length; /* for a field that reaches the end of the last block */
-    fields->count = (size_t)(starts - fields->starts);
+    return count;
 }
 
-/* One bit for each of the eight bytes that is either of the two. */
-static inline uint64_t match_bytes(uint64_t bytes, uint8_t one, uint8_t other)
+/* In the vector extension of GCC and clang, which becomes SSE2, NEON or plain arithmetic. */
+static inline uint64_t separators_plain(const char *block)
 {
-    const uint64_t ones = 0x0101010101010101, low_bits = 0x7f * ones;
-    uint64_t first = bytes ^ one * ones, second = bytes ^ other * ones;
-    uint64_t neither =
-        (((first & low_bits) + low_bits) | first) & (((second & low_bits) + low_bits) | second);
-    return (~neither >> 7 & ones) * 0x0102040810204080 >> 56;
-}
-
-static inline struct block_masks classify_plain(const char *block)
-{
-    struct block_masks masks = {0, 0};
-    for (unsigned i = 0; i < 64; i += 8) {
-        masks.blanks |= match_bytes(load_u64(block + i), ' ', '\t') << i;
-        masks.line_ends |= match_bytes(load_u64(block + i), '\n', '\r') << i;
+    uint64_t separators = 0;
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < 64; i += 16) {
+        uint8_t __attribute__((vector_size(16))) bytes;
+        memcpy(&bytes, block + i, sizeof bytes);
+        int8_t __attribute__((vector_size(16))) matches =
+            (bytes == ' ') | (bytes == '\t') | (bytes == '\n') | (bytes == '\r');
+        uint64_t halves[2];
+        memcpy(halves, &matches, sizeof halves);
+        /* Each byte keeps a bit of its own, and the product adds them up in the top byte. */
+        for (unsigned half = 0; half < 2; half++)
+            separators |= ((halves[half] & 0x8040201008040201) * 0x0101010101010101 >> 56)
+                          << (i + 8 * half);
     }
-    return masks;
+    return separators;
 }
 
 static inline unsigned lowest_bit_plain(uint64_t bits)
@@ -70,26 +59,26 @@ static inline unsigned lowest_bit_plain(uint64_t bits)
     return (unsigned)__builtin_ctzll(bits | UINT64_C(1) << 63);
 }
 
-static void find_fields_plain(struct text window, struct fields *fields)
+static size_t find_fields_plain(struct text window, uint16_t *starts)
 {
-    find_fields(window, fields, classify_plain, lowest_bit_plain);
+    return find_fields(window, starts, separators_plain, lowest_bit_plain);
 }
 
 #if defined(__x86_64__)
-TARGET_AVX2 static inline uint64_t match_avx2(const char *at, char one, char other)
+/* The separators differ in their low four bits, so one look-up says what a byte would have to be.
+ */
+TARGET_AVX2 static inline uint64_t separators_avx2(const char *block)
 {
-    __m256i bytes = _mm256_loadu_si256((const __m256i *)at);
-    return (uint32_t)_mm256_movemask_epi8(
-        _mm256_or_si256(_mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(one)),
-                        _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(other))));
-}
-
-TARGET_AVX2 static inline struct block_masks classify_avx2(const char *block)
-{
-    return (struct block_masks){
-        match_avx2(block, ' ', '\t') | match_avx2(block + 32, ' ', '\t') << 32,
-        match_avx2(block, '\n', '\r') | match_avx2(block + 32, '\n', '\r') << 32,
-    };
+    const __m256i by_low_bits = _mm256_broadcastsi128_si256(
+        _mm_setr_epi8(' ', 0, 0, 0, 0, 0, 0, 0, 0, '\t', '\n', 0, 0, '\r', 0, 0));
+    uint64_t separators = 0;
+#pragma GCC unroll 2
+    for (unsigned i = 0; i < 64; i += 32) {
+        __m256i bytes = _mm256_loadu_si256((const __m256i *)(block + i));
+        __m256i matches = _mm256_cmpeq_epi8(bytes, _mm256_shuffle_epi8(by_low_bits, bytes));
+        separators |= (uint64_t)(uint32_t)_mm256_movemask_epi8(matches) << i;
+    }
+    return separators;
 }
 
 TARGET_AVX2 static inline unsigned lowest_bit_avx2(uint64_t bits)
@@ -97,9 +86,9 @@ TARGET_AVX2 static inline unsigned lowest_bit_avx2(uint64_t bits)
     return (unsigned)_tzcnt_u64(bits);
 }
 
-TARGET_AVX2 static void find_fields_avx2(struct text window, struct fields *fields)
+TARGET_AVX2 static size_t find_fields_avx2(struct text window, uint16_t *starts)
 {
-    find_fields(window, fields, classify_avx2, lowest_bit_avx2);
+    return find_fields(window, starts, separators_avx2, lowest_bit_avx2);
 }
 #endif
 

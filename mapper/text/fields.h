@@ -1,5 +1,6 @@
-/* Finds the fields of a window of text, 64 bytes at a time. A field is a run of bytes other than
- * space, tab, CR and LF, which part words under every tokenizer, or else one CR or LF. */
+/* Cuts a window of text into fields, 64 bytes at a time. A field is a run of other bytes with the
+ * separators after it. Separators are space, tab, CR and LF, which part words under every
+ * tokenizer. */
 #ifndef MAPPER_TEXT_FIELDS_H
 #define MAPPER_TEXT_FIELDS_H
 
@@ -8,17 +9,18 @@
 
 enum {
     WINDOW_BYTES = 1024,
-    FIELDS_SLACK = 64, /* entries may be written past the last field */
+    WINDOW_MAX_FIELDS = WINDOW_BYTES / 2,
+    FIELDS_SLACK = 16, /* entries may be written past the last field */
 };
 
-struct fields {
-    size_t count;
-    uint16_t starts[WINDOW_BYTES + FIELDS_SLACK], ends[WINDOW_BYTES + FIELDS_SLACK];
-};
-
-/* The last field may be cut by the window's end. Reads up to 64 bytes past the window. */
-typedef void fields_finder(struct text window, struct fields *fields);
+/* Stores where each field starts, and returns how many do. Reads up to 64 bytes past the window. */
+typedef size_t fields_finder(struct text window, uint16_t starts[WINDOW_MAX_FIELDS + FIELDS_SLACK]);
 
 fields_finder *fields_finder_for(enum cpu_level level);
+
+static inline bool fields_is_separator(char byte)
+{
+    return byte == ' ' || byte == '\n' || byte == '\t' || byte == '\r';
+}
 
 #endif

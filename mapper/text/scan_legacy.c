@@ -31,16 +31,15 @@ static void put_word(struct scanner *scanner, struct text letters)
     scanner_put(scanner, spellings_slot_token(slot));
 }
 
-/* Takes a token, which may be empty, and the white space after it if that is before `until`. */
-static void take_token(struct scanner *scanner, const char *until)
+/* Takes a token, which may be empty, and the white space after it. */
+static void take_token(struct scanner *scanner)
 {
     char letters[LEGACY_MAX_LETTERS + 2] = {0};
     size_t length = 0;
     bool clean = true;
-    const char *at = scanner->cursor, *token_end = at;
+    const char *at = scanner->cursor;
     int32_t code = 0;
-    for (; at < scanner->end && !is_python_space(code = utf8_next(&at, scanner->end));
-         token_end = at) {
+    while (at < scanner->end && !is_python_space(code = utf8_next(&at, scanner->end))) {
         if (UNLIKELY(code == UTF8_INVALID)) {
             scanner_note_invalid(scanner, 1);
             continue;
@@ -51,8 +50,8 @@ static void take_token(struct scanner *scanner, const char *until)
     }
     if (clean && length && length <= LEGACY_MAX_LETTERS)
         put_word(scanner, (struct text){letters, length});
-    scanner->cursor = token_end < until ? at : token_end;
-    if (token_end < until && code == '\n') {
+    scanner->cursor = at;
+    if (code == '\n') {
         scanner->owes_opener = true;
         scanner->findings.line_ends++;
     }
@@ -61,5 +60,5 @@ static void take_token(struct scanner *scanner, const char *until)
 void scan_legacy(struct scanner *scanner, const char *until)
 {
     while (scanner->cursor < until)
-        take_token(scanner, until);
+        take_token(scanner);
 }

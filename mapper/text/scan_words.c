@@ -1,5 +1,6 @@
 /* The rules of `words`, for text as people write it. */
 #include "mapper/text/addresses.h"
+#include "mapper/text/fields.h"
 #include "mapper/text/scanner.h"
 
 static void skip_to(struct scanner *scanner, const char *end)
@@ -35,18 +36,29 @@ static bool put_word(struct scanner *scanner, struct text raw, bool unsegmented)
     return slot;
 }
 
-static const char *address_end(struct scanner *scanner, const struct run *first)
+/* Spares nearly every hyphenated word the search for an e-mail address. */
+static bool may_be_mail(const struct scanner *scanner, const char *until)
 {
+    if (scanner->cursor < scanner->no_mail_before)
+        return false;
+    return !fields_is_separator(until[-1]) ||
+           memchr(scanner->cursor, '@', (size_t)(until - scanner->cursor));
+}
+
+static const char *address_end(struct scanner *scanner, const struct run *first, const char *until)
+{
+    if (!address_may_go_on_with(first->next.code))
+        return NULL;
     const char *end = address_url_end(scanner->cursor, first, scanner->end);
-    if (!end && scanner->cursor >= scanner->no_mail_before)
+    if (!end && may_be_mail(scanner, until))
         end = address_mail_end(first, scanner->end, &scanner->no_mail_before);
     return end;
 }
 
-static void take_run(struct scanner *scanner, struct character first)
+static void take_run(struct scanner *scanner, struct character first, const char *until)
 {
     struct run run = run_from(first, scanner->end);
-    const char *end = address_may_go_on_with(run.next.code) ? address_end(scanner, &run) : NULL;
+    const char *end = address_end(scanner, &run, until);
     if (end) {
         skip_to(scanner, end);
         return;
@@ -98,7 +110,7 @@ void scan_words(struct scanner *scanner, const char *until)
         next.code = utf8_next(&next.after, scanner->end);
         next.traits = character_traits(next.code);
         if (next.traits & CHARACTER_STARTS_RUN)
-            take_run(scanner, next);
+            take_run(scanner, next, until);
         else if (next.traits & CHARACTER_LINE_END)
             take_line_end(scanner, next);
         else if (next.traits & CHARACTER_STOP)

@@ -1,11 +1,13 @@
 #include "mapper/text/spellings.h"
 
-#include "common/checksum.h"
 #include "common/memory.h"
 #include "mapper/text/tokenizer.h"
 
 #include <assert.h>
 #include <stdlib.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 enum {
     FIRST_SLOT_COUNT = 1 << 10,
@@ -20,22 +22,17 @@ struct record {
     bool unsegmented : 1, own_normalized : 1, own_word : 1;
 };
 
-#define LOW_BYTES(count) ((UINT64_C(1) << 8 * (count)) - 1)
+#define FOR_EACH_LENGTH(f)                                                                         \
+    f(0), f(1), f(2), f(3), f(4), f(5), f(6), f(7), f(8), f(9), f(10), f(11), f(12)
+#define KEY_MASK(length) (((unsigned __int128)1 << 8 * (length)) - 1)
+#define HEAD_MASK(length) ((uint64_t)KEY_MASK(length))
+#define TAIL_MASK(length) ((uint64_t)(KEY_MASK(length) >> 64))
+#define LENGTH_CODE(length) ((uint64_t)((length) + 1) << TAIL_LENGTH_SHIFT)
 
-const struct spelling_slot spellings_key_masks[KEY_INLINE_BYTES + 1] = {
-    {0, 0},
-    {LOW_BYTES(1), 0},
-    {LOW_BYTES(2), 0},
-    {LOW_BYTES(3), 0},
-    {LOW_BYTES(4), 0},
-    {LOW_BYTES(5), 0},
-    {LOW_BYTES(6), 0},
-    {LOW_BYTES(7), 0},
-    {UINT64_MAX, 0},
-    {UINT64_MAX, LOW_BYTES(1)},
-    {UINT64_MAX, LOW_BYTES(2)},
-    {UINT64_MAX, LOW_BYTES(3)},
-    {UINT64_MAX, LOW_BYTES(4)},
+const struct spellings_key_parts spellings_key_parts = {
+    {FOR_EACH_LENGTH(HEAD_MASK)},
+    {FOR_EACH_LENGTH(TAIL_MASK)},
+    {FOR_EACH_LENGTH(LENGTH_CODE)},
 };
 
 static void put_bytes(struct spellings *table, const void *bytes, size_t length)
@@ -83,30 +80,14 @@ struct spelling spellings_get(const struct spellings *table, uint32_t token)
     return read_record(table->records + table->record_offsets[token]);
 }
 
-struct spelling_slot spellings_long_key(struct text raw)
+uint64_t spellings_hash_long(struct text raw)
 {
-    return (struct spelling_slot){checksum_bytes(raw.bytes, raw.length, 0),
-                                  (uint64_t)LONG_KEY_CODE << TAIL_LENGTH_SHIFT};
+    return XXH3_64bits(raw.bytes, raw.length);
 }
 
-static bool holds_long_key(const struct spellings *table, const struct spelling_slot *slot,
-                           struct spelling_slot key, struct text raw)
+bool spellings_record_is(const struct spellings *table, uint32_t offset, struct text raw)
 {
-    return slot->head == key.head && (uint8_t)(slot->tail >> TAIL_LENGTH_SHIFT) == LONG_KEY_CODE &&
-           text_equal(read_record(table->records + (uint32_t)slot->tail).raw, raw);
-}
-
-const struct spelling_slot *spellings_probe(const struct spellings *table, struct spelling_slot key,
-                                            struct text raw)
-{
-    for (size_t i = spellings_home(key, table->slot_mask);; i = (i + 1) & table->slot_mask) {
-        const struct spelling_slot *slot = &table->slots[i];
-        if (raw.length > KEY_INLINE_BYTES ? holds_long_key(table, slot, key, raw)
-                                          : spellings_slot_is(slot, key))
-            return slot;
-        if (!slot->tail)
-            return NULL;
-    }
+    return text_equal(read_record(table->records + offset).raw, raw);
 }
 
 static const struct spelling_slot *give_slot(struct spellings *table, uint32_t token)

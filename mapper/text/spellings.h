@@ -48,23 +48,25 @@ const struct spelling_slot *spellings_add(struct spellings *table, const struct 
 struct spelling spellings_get(const struct spellings *table, uint32_t token);
 void spellings_forget(struct spellings *table, uint32_t *kept, size_t kept_count);
 
-struct spelling_slot spellings_long_key(struct text raw);
-/* NULL if the raw form, whose key this is, is not in the table. */
-const struct spelling_slot *spellings_probe(const struct spellings *table, struct spelling_slot key,
-                                            struct text raw);
+uint64_t spellings_hash_long(struct text raw);
+bool spellings_record_is(const struct spellings *table, uint32_t offset, struct text raw);
 
-/* For each length, what to keep of a key's first 16 bytes. */
-extern const struct spelling_slot spellings_key_masks[KEY_INLINE_BYTES + 1];
+/* For each length, what to keep of a key's first 16 bytes, and its length code in place. */
+extern const struct spellings_key_parts {
+    uint64_t head_masks[KEY_INLINE_BYTES + 1], tail_masks[KEY_INLINE_BYTES + 1];
+    uint64_t length_codes[KEY_INLINE_BYTES + 1];
+} spellings_key_parts;
 
 /* Reads 16 bytes, whatever the length. */
 static inline struct spelling_slot spellings_key(struct text raw)
 {
+    const struct spellings_key_parts *parts = &spellings_key_parts;
     if (UNLIKELY(raw.length > KEY_INLINE_BYTES))
-        return spellings_long_key(raw);
-    struct spelling_slot mask = spellings_key_masks[raw.length];
+        return (struct spelling_slot){spellings_hash_long(raw),
+                                      (uint64_t)LONG_KEY_CODE << TAIL_LENGTH_SHIFT};
     return (struct spelling_slot){
-        load_u64(raw.bytes) & mask.head,
-        (load_u64(raw.bytes + 8) & mask.tail) | (uint64_t)(raw.length + 1) << TAIL_LENGTH_SHIFT,
+        load_u64(raw.bytes) & parts->head_masks[raw.length],
+        (load_u64(raw.bytes + 8) & parts->tail_masks[raw.length]) | parts->length_codes[raw.length],
     };
 }
 
@@ -77,16 +79,33 @@ static inline size_t spellings_home(struct spelling_slot key, size_t slot_mask)
     return (((uint64_t)(product >> 64) ^ (uint64_t)product) * 0xbf58476d1ce4e5b9 >> 40) & slot_mask;
 }
 
-/* Never true of a long key, because no record has the offset 0. */
-static inline bool spellings_slot_is(const struct spelling_slot *slot, struct spelling_slot key)
+/* Whether the slot holds this short key, unflagged. No long key passes: no record has offset 0. */
+static inline bool spellings_slot_is_plainly(const struct spelling_slot *slot,
+                                             struct spelling_slot key)
 {
-    return !((slot->head ^ key.head) | (slot->tail ^ key.tail) << (64 - TAIL_FLAG_SHIFT));
+    return !((slot->head ^ key.head) | (slot->tail ^ key.tail) << (64 - TAIL_TOKEN_SHIFT));
+}
+
+/* NULL if the raw form, whose key and home slot these are, is not in the table. */
+static inline const struct spelling_slot *spellings_probe(const struct spellings *table,
+                                                          const struct spelling_slot *slot,
+                                                          struct spelling_slot key, struct text raw)
+{
+    for (; slot->tail; slot = slot == table->slots + table->slot_mask ? table->slots : slot + 1) {
+        if (slot->head != key.head || (uint8_t)((slot->tail ^ key.tail) >> TAIL_LENGTH_SHIFT))
+            continue;
+        if (raw.length > KEY_INLINE_BYTES ? spellings_record_is(table, (uint32_t)slot->tail, raw)
+                                          : (uint32_t)slot->tail == (uint32_t)key.tail)
+            return slot;
+    }
+    return NULL;
 }
 
 static inline const struct spelling_slot *spellings_find(const struct spellings *table,
                                                          struct text raw)
 {
-    return spellings_probe(table, spellings_key(raw), raw);
+    struct spelling_slot key = spellings_key(raw);
+    return spellings_probe(table, table->slots + spellings_home(key, table->slot_mask), key, raw);
 }
 
 static inline uint32_t spellings_slot_token(const struct spelling_slot *slot)

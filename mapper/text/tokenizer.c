@@ -1,49 +1,12 @@
-/* Most fields of a text are a word that has been met before, perhaps with a comma or a stop after
- * it. So a window's fields are first looked up as they stand, all slots being prefetched together,
- * and only those that the table does not hold go to the rule set (scanner.h). */
 #include "mapper/text/tokenizer.h"
 
 #include "common/memory.h"
-#include "mapper/text/fields.h"
-#include "mapper/text/scanner.h"
+#include "mapper/text/window.h"
 
 #include <assert.h>
 #include <stdlib.h>
 
-enum {
-    /* The most that a window can give: a blank line is two tokens, and markers may be owed. */
-    WINDOW_MAX_TOKENS = 2 * WINDOW_BYTES + 8,
-    /* A record holds three forms, and NFC can triple a form's bytes. */
-    RECORD_GROWTH = 7,
-};
-
-/* What an ASCII character at a field's edge means, when the rest of the field is a word. */
-enum {
-    EDGE_TRAILS = 1,
-    EDGE_STOPS = 2,
-    EDGE_LEADS = 4,
-};
-
-static const uint8_t edges[256] = {
-    [','] = EDGE_TRAILS,
-    [';'] = EDGE_TRAILS,
-    [':'] = EDGE_TRAILS,
-    [')'] = EDGE_TRAILS,
-    ['.'] = EDGE_TRAILS | EDGE_STOPS,
-    ['?'] = EDGE_TRAILS | EDGE_STOPS,
-    ['!'] = EDGE_TRAILS | EDGE_STOPS,
-    ['"'] = EDGE_TRAILS | EDGE_LEADS,
-    ['('] = EDGE_LEADS,
-};
-
 static const char *const kind_names[] = {"words", "whitespace", "legacy"};
-
-struct lookup {
-    struct spelling_slot key;
-    const struct spelling_slot *home;
-    uint16_t start, length; /* of the field without its edges */
-    uint8_t trailing_edge;
-};
 
 struct tokenizer {
     enum tokenizer_kind kind;
@@ -51,139 +14,7 @@ struct tokenizer {
     bool has_unended_line, at_end, leaves_open;
     struct scanner scanner;
     fields_finder *find_fields;
-    struct fields fields;
-    struct lookup lookups[WINDOW_BYTES];
 };
-
-ALWAYS_INLINE void scan(struct scanner *scanner, const char *until, enum tokenizer_kind kind)
-{
-    if (kind == TOKENIZER_WORDS)
-        scan_words(scanner, until);
-    else if (kind == TOKENIZER_WHITESPACE)
-        scan_whitespace(scanner, until);
-    else
-        scan_legacy(scanner, until);
-}
-
-ALWAYS_INLINE void prepare_lookups(struct tokenizer *tokenizer, const char *window,
-                                   enum tokenizer_kind kind)
-{
-    const struct fields *fields = &tokenizer->fields;
-    const struct spelling_slot *slots = tokenizer->scanner.table.slots;
-    size_t slot_mask = tokenizer->scanner.table.slot_mask;
-    for (size_t i = 0, count = fields->count; i < count; i++) {
-        size_t start = fields->starts[i], end = fields->ends[i];
-        uint8_t edge = kind == TOKENIZER_WHITESPACE ? 0 : edges[(uint8_t)window[end - 1]];
-        end -= edge & EDGE_TRAILS;
-        if (kind == TOKENIZER_WORDS)
-            start = min_u64(start + edges[(uint8_t)window[start]] / EDGE_LEADS, end);
-        struct spelling_slot key = spellings_key((struct text){window + start, end - start});
-        const struct spelling_slot *home = slots + spellings_home(key, slot_mask);
-        __builtin_prefetch(home);
-        tokenizer->lookups[i] =
-            (struct lookup){key, home, (uint16_t)start, (uint16_t)(end - start), edge};
-    }
-}
-
-/* What changes from word to word, apart from the scanner so that it can stay in registers. */
-struct sentence {
-    uint32_t *out;
-    size_t owes_opener, owes_skip;
-};
-
-static inline struct sentence sentence_take(const struct scanner *scanner)
-{
-    return (struct sentence){scanner->out, scanner->owes_opener, scanner->owes_skip};
-}
-
-static inline void sentence_return(struct scanner *scanner, struct sentence sentence)
-{
-    scanner->out = sentence.out;
-    scanner->owes_opener = sentence.owes_opener;
-    scanner->owes_skip = sentence.owes_skip;
-}
-
-/* Does what the rule set would, without a branch: a token not wanted is overwritten by the next. */
-ALWAYS_INLINE struct sentence put_known(struct sentence sentence, uint32_t token, unsigned edge,
-                                        enum tokenizer_kind kind)
-{
-    uint32_t *out = sentence.out;
-    if (kind == TOKENIZER_LEGACY) {
-        size_t dropped = edge & EDGE_TRAILS;
-        out[0] = TOKEN_BREAK;
-        out[sentence.owes_opener] = token;
-        return (struct sentence){out + ((sentence.owes_opener + 1) & (dropped - 1)),
-                                 sentence.owes_opener & dropped, false};
-    }
-    *out = TOKEN_START;
-    out += sentence.owes_opener;
-    if (kind == TOKENIZER_WHITESPACE) {
-        *out = token;
-        return (struct sentence){out + 1, false, false};
-    }
-    size_t stops = (edge & EDGE_STOPS) != 0;
-    *out = TOKEN_SKIP;
-    out += sentence.owes_skip;
-    out[0] = token;
-    out[1] = TOKEN_END;
-    return (struct sentence){out + 1 + stops, stops, false};
-}
-
-ALWAYS_INLINE void put_fields(struct tokenizer *tokenizer, const char *window,
-                              enum tokenizer_kind kind)
-{
-    struct scanner *scanner = &tokenizer->scanner;
-    struct sentence sentence = sentence_take(scanner);
-    uint64_t unsegmented = 0;
-    for (size_t i = 0, count = tokenizer->fields.count; i < count; i++) {
-        const struct lookup *lookup = &tokenizer->lookups[i];
-        const struct spelling_slot *slot = lookup->home;
-        if (UNLIKELY(!spellings_slot_is(slot, lookup->key))) {
-            struct text raw = {window + lookup->start, lookup->length};
-            slot = slot->tail ? spellings_probe(&scanner->table, lookup->key, raw) : NULL;
-            if (!slot) {
-                sentence_return(scanner, sentence);
-                scanner->cursor = window + tokenizer->fields.starts[i];
-                scan(scanner, window + tokenizer->fields.ends[i], kind);
-                sentence = sentence_take(scanner);
-                continue;
-            }
-        }
-        if (kind == TOKENIZER_WORDS)
-            unsegmented += spellings_slot_is_unsegmented(slot);
-        sentence = put_known(sentence, spellings_slot_token(slot), lookup->trailing_edge, kind);
-    }
-    sentence_return(scanner, sentence);
-    scanner->findings.unsegmented_runs += unsegmented;
-}
-
-ALWAYS_INLINE void read_window(struct tokenizer *tokenizer, struct text window,
-                               enum tokenizer_kind kind)
-{
-    struct scanner *scanner = &tokenizer->scanner;
-    struct fields *fields = &tokenizer->fields;
-    const char *until = window.bytes + window.length;
-    tokenizer->find_fields(window, fields);
-    if (until < scanner->end && fields->count && fields->ends[fields->count - 1] == window.length) {
-        /* The last field may go on. It waits for the next window, unless it fills this one. */
-        size_t start = fields->starts[--fields->count];
-        if (start == 0) {
-            scan(scanner, until, kind);
-            return;
-        }
-        until = window.bytes + start;
-    }
-    prepare_lookups(tokenizer, window.bytes, kind);
-    put_fields(tokenizer, window.bytes, kind);
-    scanner->cursor = until;
-}
-
-/* For all the new words that could start in a window, so that nothing fails or moves inside it. */
-static bool make_room(struct scanner *scanner, size_t window_bytes)
-{
-    return spellings_make_room(&scanner->table, window_bytes / 2 + 1,
-                               RECORD_GROWTH * window_bytes + WORD_MAX_BYTES);
-}
 
 static void end_text(struct tokenizer *tokenizer)
 {
@@ -206,18 +37,10 @@ size_t tokenizer_read(struct tokenizer *tokenizer, uint32_t *tokens, size_t capa
     struct scanner *scanner = &tokenizer->scanner;
     scanner->out = tokens;
     while (!tokenizer->at_end && (size_t)(scanner->out - tokens) + WINDOW_MAX_TOKENS <= capacity) {
-        struct text window = text_between(scanner->cursor, scanner->end);
-        window.length = min_u64(window.length, WINDOW_BYTES);
-        if (!window.length)
+        if (scanner->cursor == scanner->end)
             end_text(tokenizer);
-        else if (!make_room(scanner, window.length))
+        else if (!window_read(scanner, tokenizer->kind, tokenizer->find_fields))
             break;
-        else if (tokenizer->kind == TOKENIZER_WORDS) /* one copy of the loops for each */
-            read_window(tokenizer, window, TOKENIZER_WORDS);
-        else if (tokenizer->kind == TOKENIZER_WHITESPACE)
-            read_window(tokenizer, window, TOKENIZER_WHITESPACE);
-        else
-            read_window(tokenizer, window, TOKENIZER_LEGACY);
     }
     return (size_t)(scanner->out - tokens);
 }

@@ -7,27 +7,20 @@
 #include "mapper/text/tokenizer.h"
 #include "tests/unit/check.h"
 
-static bool are_the_fields_of(struct text window, const struct fields *fields)
+static size_t find_fields_bytewise(struct text window, uint16_t *starts)
 {
     size_t count = 0;
-    for (size_t start = 0, end; start < window.length; start = end) {
-        end = start + 1;
-        if (window.bytes[start] == ' ' || window.bytes[start] == '\t')
-            continue;
-        if (window.bytes[start] != '\n' && window.bytes[start] != '\r')
-            while (end < window.length && !memchr(" \t\r\n", window.bytes[end], 4))
-                end++;
-        if (count == fields->count || fields->starts[count] != start || fields->ends[count] != end)
-            return false;
-        count++;
-    }
-    return count == fields->count;
+    for (size_t i = 0; i < window.length; i++)
+        if (!fields_is_separator(window.bytes[i]) &&
+            (i == 0 || fields_is_separator(window.bytes[i - 1])))
+            starts[count++] = (uint16_t)i;
+    return count;
 }
 
 static void every_field_finder_agrees_with_a_byte_loop_at_all_lengths_and_alignments(void)
 {
     static char bytes[64 + WINDOW_BYTES + 64];
-    static struct fields fields;
+    uint16_t starts[WINDOW_MAX_FIELDS + FIELDS_SLACK], expected[WINDOW_MAX_FIELDS];
     uint64_t random = 1;
     for (size_t trial = 0; trial < 4 * (WINDOW_BYTES + 1); trial++) {
         uint32_t rarity = 1U << random_below(&random, 8);
@@ -35,9 +28,10 @@ static void every_field_finder_agrees_with_a_byte_loop_at_all_lengths_and_alignm
             bytes[i] = (char)(random_below(&random, rarity) ? (int)random_below(&random, 256)
                                                             : " \t\r\n"[random_below(&random, 4)]);
         struct text window = {bytes + random_below(&random, 64), trial / 4};
+        size_t count = find_fields_bytewise(window, expected);
         for (enum cpu_level level = CPU_PLAIN; level <= cpu_level(); level++) {
-            fields_finder_for(level)(window, &fields);
-            CHECK(are_the_fields_of(window, &fields));
+            CHECK(fields_finder_for(level)(window, starts) == count);
+            CHECK(memcmp(starts, expected, count * sizeof *starts) == 0);
         }
     }
 }
