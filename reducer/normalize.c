@@ -4,6 +4,7 @@
 #include "common/memory.h"
 #include "common/model/shard_totals.h"
 #include "common/model/totals.h"
+#include "reducer/zipf.h"
 
 #include <stdlib.h>
 
@@ -70,6 +71,7 @@ void normalize(const struct normalize_settings *settings)
     set_discounts(settings, &sum, &summary);
     summary.unigram_weights = context_weights_of(&unigrams, &summary.discounts[1][ADJUSTED_COUNTS]);
     totals_write(settings->totals_path, &summary, sum.continuations, &vocabulary);
+    facts_set("zipf", zipf_curve(&vocabulary));
     free(sum.continuations);
     vocabulary_close(&vocabulary);
 }

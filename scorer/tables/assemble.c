@@ -3,7 +3,7 @@
 #include "common/facts.h"
 #include "common/grams/gram_merger.h"
 #include "common/memory.h"
-#include "scorer/tables/json_table.h"
+#include "scorer/tables/samples.h"
 #include "scorer/tables/size_cap.h"
 
 #include <stdlib.h>
@@ -13,6 +13,7 @@ struct assembler {
     struct json_table_style style;
     struct size_cap cap;
     struct text_writer table, supports;
+    struct samples samples;
     uint64_t entries;
 };
 
@@ -41,6 +42,9 @@ static void add_entry(struct assembler *assembler, const struct table_entry *ent
     put_byte(&assembler->table, separator);
     json_table_put_entry(&assembler->table, &assembler->style, entry,
                          (unsigned)assembler->settings->order);
+    if (assembler->settings->with_samples)
+        samples_offer(&assembler->samples, &assembler->style, entry,
+                      (unsigned)assembler->settings->order);
     if (assembler->settings->support_path) {
         put_byte(&assembler->supports, separator);
         json_table_put_support(&assembler->supports, &assembler->style, entry);
@@ -99,6 +103,8 @@ void assemble_table(const struct assemble_settings *settings)
     char *name = format_string("contexts_of_order_%u", order);
     facts_add_total(name, assembler.entries);
     free(name);
+    if (assembler.samples.list)
+        facts_set("samples", assembler.samples.list);
     json_table_style_free(&assembler.style);
     vocabulary_close(&vocabulary);
 }

@@ -16,6 +16,8 @@ int main(int argc, char **argv)
          "for order 2, also the contexts' supports"},
         {"--usual-case", OPTION_FLAG, &settings.usual_case, OPTIONAL,
          "spell followers as the corpus mostly does"},
+        {"--samples", OPTION_FLAG, &settings.with_samples, OPTIONAL,
+         "print the commonest contexts, for the report"},
         {"--sizes FILE...", OPTION_LIST, &settings.size_files, OPTIONAL,
          "from score --priorities; needs --max-size"},
         {"--max-size SIZE", OPTION_SIZE, &settings.max_bytes, OPTIONAL,

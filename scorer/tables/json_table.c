@@ -114,8 +114,7 @@ void json_table_put_entry(struct text_writer *out, const struct json_table_style
     for (const uint8_t *at = entry->followers; at < entry->followers_end;
          at += FRAGMENT_FOLLOWER_BYTES) {
         struct scored_word follower = fragment_follower_at(at);
-        struct text word = style->usual_case ? vocabulary_spelling(style->vocabulary, follower.word)
-                                             : vocabulary_word(style->vocabulary, follower.word);
+        struct text word = json_table_follower_text(style, follower.word);
         const struct score_text *score = &style->scores[follower.score];
         char *to = put_word(out, style, "[\"", follower.word, word);
         memcpy(to, score, sizeof *score);

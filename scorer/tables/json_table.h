@@ -20,6 +20,13 @@ struct json_table_style json_table_style_create(const struct vocabulary *vocabul
                                                 bool usual_case);
 void json_table_style_free(struct json_table_style *style);
 
+static inline struct text json_table_follower_text(const struct json_table_style *style,
+                                                   word_id word)
+{
+    return style->usual_case ? vocabulary_spelling(style->vocabulary, word)
+                             : vocabulary_word(style->vocabulary, word);
+}
+
 static inline void json_table_prefetch(const struct json_table_style *style,
                                        const struct table_entry *entry, unsigned context_length)
 {
