@@ -14,7 +14,7 @@ enum {
     CERTAIN = 255,
     LEAST_FREQUENCY = 1, /* 0 would mark a word as offensive */
     BIGRAM_BYTES = sizeof(word_id) + 1,
-    /* Android ignores an English dictionary whose version is below this. */
+    /* AOSP can ignore a dictionary whose version is below this. */
     DICTIONARY_VERSION = 18,
 };
 
