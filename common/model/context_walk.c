@@ -162,6 +162,7 @@ void context_smooth(struct context *context)
     struct context_weights weights = context_weigh(context, ADJUSTED_COUNTS);
     for (size_t i = 0; i < context->follower_count; i++) {
         struct follower *follower = &context->followers[i];
+        context_prefetch_lower(context, i);
         follower->probability =
             smoothed_probability(follower->counts[ADJUSTED_COUNTS], weights, discounts,
                                  context_lower_probability(context, follower->word));

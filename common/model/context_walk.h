@@ -76,4 +76,24 @@ static inline double context_lower_probability(const struct context *context, wo
                    : context->model->totals.probabilities[word];
 }
 
+/* For a loop over the followers that is at `index`: asks for what the later ones will look up. */
+ALWAYS_INLINE void context_prefetch_lower(const struct context *context, size_t index)
+{
+    enum {
+        NEAR = 8,
+        FAR = 16
+    };
+    const struct context *shorter = context->shorter;
+    if (index + FAR >= context->follower_count)
+        return;
+    word_id far = context->followers[index + FAR].word,
+            near = context->followers[index + NEAR].word;
+    if (shorter) {
+        __builtin_prefetch(&shorter->places[far]);
+        __builtin_prefetch(&shorter->followers[shorter->places[near]].probability);
+    } else {
+        __builtin_prefetch(&context->model->totals.probabilities[far]);
+    }
+}
+
 #endif

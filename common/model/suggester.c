@@ -57,6 +57,7 @@ static void offer_followers(const struct suggester *suggester, const struct cont
     const struct discounts *discounts = context_discounts(context, kind);
     for (size_t i = 0; i < context->follower_count; i++) {
         const struct follower *follower = &context->followers[i];
+        context_prefetch_lower(context, i);
         double probability =
             smoothed_probability(follower->counts[kind], weights, discounts,
                                  context_lower_probability(context, follower->word));

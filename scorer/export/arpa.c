@@ -9,15 +9,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum {
-    PENDING_LINES = 128
-};
-
-struct arpa_line {
-    double probability, backoff;
-    word_id words[MAX_ORDER];
-};
-
 struct arpa_writer {
     struct text_writer *out;
     const struct merged_model *model;
@@ -25,7 +16,8 @@ struct arpa_writer {
     unsigned order; /* of the current section */
     struct backoff_reader backoffs;
     /* Lines wait here while their words are fetched from memory. */
-    struct arpa_line pending[PENDING_LINES];
+    word_id pending_words[LOG10_BATCH][MAX_ORDER];
+    double pending_probabilities[LOG10_BATCH], pending_backoffs[LOG10_BATCH];
     size_t pending_count;
 };
 
@@ -64,22 +56,26 @@ HOT_LOOPS static void put_pending_lines(struct arpa_writer *writer)
     struct text_writer *out = writer->out;
     const unsigned order = writer->order;
     const bool has_backoffs = order < writer->model->order;
+    struct log10_text probabilities[LOG10_BATCH], backoffs[LOG10_BATCH];
+    log10_format(writer->pending_probabilities, probabilities);
+    if (has_backoffs)
+        log10_format(writer->pending_backoffs, backoffs);
     for (size_t i = 0; i < writer->pending_count; i++) {
-        const struct arpa_line *line = &writer->pending[i];
         struct text words[MAX_ORDER];
-        size_t bytes = 2 * LOG10_TEXT_BYTES + 2 * MAX_ORDER;
+        size_t bytes = 2 * sizeof(struct log10_text) + 2 * MAX_ORDER;
         for (unsigned word = 0; word < order; word++) {
-            words[word] = vocabulary_word(&writer->model->vocabulary, line->words[word]);
+            words[word] =
+                vocabulary_word(&writer->model->vocabulary, writer->pending_words[i][word]);
             bytes += words[word].length;
         }
-        char *to = put_log10(text_writer_reserve(out, bytes), line->probability);
+        char *to = put_log10(text_writer_reserve(out, bytes), &probabilities[i]);
         for (unsigned word = 0; word < order; word++) {
             *to = word ? ' ' : '\t';
             to = put_padded_text(to + 1, words[word]);
         }
         if (has_backoffs) {
             *to = '\t';
-            to = put_log10(to + 1, line->backoff);
+            to = put_log10(to + 1, &backoffs[i]);
         }
         *to = '\n';
         out->cursor = to + 1;
@@ -90,14 +86,13 @@ HOT_LOOPS static void put_pending_lines(struct arpa_writer *writer)
 ALWAYS_INLINE void add_line(struct arpa_writer *writer, const word_id *context_words, word_id word,
                             double probability, double backoff)
 {
-    struct arpa_line *line = &writer->pending[writer->pending_count];
+    word_id *words = writer->pending_words[writer->pending_count];
     vocabulary_prefetch_word(&writer->model->vocabulary, word);
-    memcpy(line->words, context_words, (MAX_ORDER - 1) * sizeof(word_id));
-    line->words[writer->order - 1] = word;
-    line->probability = probability;
-    line->backoff = backoff;
-    if (!any_excluded(writer, line->words, writer->order) &&
-        ++writer->pending_count == PENDING_LINES)
+    memcpy(words, context_words, (MAX_ORDER - 1) * sizeof(word_id));
+    words[writer->order - 1] = word;
+    writer->pending_probabilities[writer->pending_count] = probability;
+    writer->pending_backoffs[writer->pending_count] = backoff;
+    if (!any_excluded(writer, words, writer->order) && ++writer->pending_count == LOG10_BATCH)
         put_pending_lines(writer);
 }
 

@@ -8,12 +8,12 @@
 #include <math.h>
 
 /* For positive, normal numbers. The relative error is below 1e-11. */
-static inline double natural_logarithm(double number)
+ALWAYS_INLINE double natural_logarithm(double number)
 {
     /* number = 2^exponent * mantissa, with the mantissa between sqrt(1/2) and sqrt(2). */
     const double lowest_mantissa = M_SQRT1_2;
     uint64_t bits = load_u64(&number);
-    int64_t exponent = (int64_t)(bits - load_u64(&lowest_mantissa)) >> 52;
+    int32_t exponent = (int32_t)((bits - load_u64(&lowest_mantissa)) >> 32) >> 20;
     double mantissa;
     store_u64(&mantissa, bits - ((uint64_t)exponent << 52));
 
@@ -25,11 +25,22 @@ static inline double natural_logarithm(double number)
 }
 
 enum {
-    LOG10_TEXT_BYTES = 32
+    LOG10_BATCH = 128
 };
 
-/* Writes log10 of a probability or a back-off weight with at least seven significant digits, and
- * -99 for 0. Returns the end; it may touch LOG10_TEXT_BYTES. */
-char *put_log10(char *to, double probability);
+struct log10_text {
+    char bytes[23];
+    uint8_t length;
+};
+
+/* Formats log10 of probabilities or back-off weights, with at least seven significant digits, and
+ * -99 for 0. One number is a long chain of dependent steps, so each step takes a whole batch. */
+void log10_format(const double probabilities[LOG10_BATCH], struct log10_text texts[LOG10_BATCH]);
+
+/* Returns the end of the copy, and may touch sizeof *text bytes. */
+static inline char *put_log10(char *to, const struct log10_text *text)
+{
+    return (char *)memcpy(to, text, sizeof *text) + text->length;
+}
 
 #endif

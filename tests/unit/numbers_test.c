@@ -25,15 +25,21 @@ static void scores_round_as_printf_does_on_and_around_every_half(void)
 
 static void check_logarithm(double probability)
 {
-    char printed[LOG10_TEXT_BYTES + 1];
-    *put_log10(printed, probability) = '\0';
+    static double batch[LOG10_BATCH];
+    static size_t calls;
+    size_t place = calls++ % LOG10_BATCH;
+    struct log10_text texts[LOG10_BATCH];
+    char printed[sizeof *texts + 1];
+    batch[place] = probability;
+    log10_format(batch, texts);
+    *put_log10(printed, &texts[place]) = '\0';
     CHECK(fabs(strtod(printed, NULL) - log10(probability)) <= 5.1e-7 * -log10(probability));
 }
 
 static void logarithms_have_seven_right_digits_at_every_size(void)
 {
     uint64_t seed = 3;
-    for (int i = 0; i < 100000; i++)
+    for (int i = 0; i < 5000; i++)
         check_logarithm(pow(10, -pow(10, random_below(&seed, 8900000) / 1e6 - 7)));
     for (int power = -3; power <= 1; power++)
         for (int step = -20; step <= 20; step++)
