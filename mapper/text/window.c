@@ -2,7 +2,8 @@
 
 enum {
     /* A record holds three forms, and NFC can triple a form's bytes. */
-    RECORD_GROWTH = 7
+    RECORD_GROWTH = 7,
+    PREFETCH_FIELDS = 48,
 };
 
 /* What the last two bytes of a field mean, if the bytes before them are a word. */
@@ -29,6 +30,9 @@ static const uint8_t separator_endings[][' ' + 1] = {
     [TOKENIZER_LEGACY] = {['\n'] = ENDING_LINE},
 };
 
+/* Under `words`, these too are cut off before the look-up. */
+static const bool opens_word[256] = {['"'] = true, ['('] = true};
+
 struct lookup {
     struct spelling_slot key;
     const struct spelling_slot *home;
@@ -39,13 +43,16 @@ struct window {
     const char *bytes;
     size_t count; /* of whole fields; the start of one more ends the last */
     uint16_t starts[WINDOW_MAX_FIELDS + FIELDS_SLACK];
-    struct lookup lookups[WINDOW_MAX_FIELDS];
+    struct lookup lookups[WINDOW_MAX_FIELDS + PREFETCH_FIELDS];
 };
 
-static inline struct text word_in_field(const struct window *window, size_t field, size_t ending)
+static inline struct text word_in_field(const struct window *window, size_t field, size_t ending, enum tokenizer_kind kind)
 {
     size_t start = window->starts[field], separator = window->starts[field + 1] - 1U;
-    return (struct text){window->bytes + start, separator - (ending & ENDING_PUNCTUATION) - start};
+    size_t end = separator - (ending & ENDING_PUNCTUATION);
+    if (kind == TOKENIZER_WORDS)
+        start = min_u64(start + opens_word[(uint8_t)window->bytes[start]], end);
+    return (struct text){window->bytes + start, end - start};
 }
 
 ALWAYS_INLINE void scan(struct scanner *scanner, const char *until, enum tokenizer_kind kind)
@@ -70,10 +77,13 @@ ALWAYS_INLINE void prepare_lookups(struct window *window, const struct spellings
             ending |= punctuation_endings[end[-2]];
         struct lookup *lookup = &window->lookups[i];
         lookup->ending = ending;
-        lookup->key = spellings_key(word_in_field(window, i, ending));
+        lookup->key = spellings_key(word_in_field(window, i, ending, kind));
         lookup->home = slots + spellings_home(lookup->key, slot_mask);
-        __builtin_prefetch(lookup->home);
+        if (i < PREFETCH_FIELDS)
+            __builtin_prefetch(lookup->home);
     }
+    for (size_t i = 0; i < PREFETCH_FIELDS; i++)
+        window->lookups[window->count + i].home = slots;
 }
 
 /* The part of the scanner that changes from word to word, where it can stay in registers. */
@@ -107,11 +117,12 @@ ALWAYS_INLINE void put_known(struct output *output, uint32_t token, size_t endin
 
 /* NULL if the field is not a known word. */
 ALWAYS_INLINE const struct spelling_slot *
-find_slot(struct scanner *scanner, const struct window *window, const struct lookup *lookup)
+find_slot(struct scanner *scanner, const struct window *window, const struct lookup *lookup, enum tokenizer_kind kind)
 {
+    __builtin_prefetch(lookup[PREFETCH_FIELDS].home);
     if (LIKELY(spellings_slot_is_plainly(lookup->home, lookup->key)))
         return lookup->home;
-    struct text raw = word_in_field(window, (size_t)(lookup - window->lookups), lookup->ending);
+    struct text raw = word_in_field(window, (size_t)(lookup - window->lookups), lookup->ending, kind);
     const struct spelling_slot *slot =
         spellings_probe(&scanner->table, lookup->home, lookup->key, raw);
     if (slot)
@@ -124,7 +135,7 @@ ALWAYS_INLINE size_t take_known(struct scanner *scanner, const struct window *wi
                                 enum tokenizer_kind kind)
 {
     const struct lookup *lookup = window->lookups + field, *end = window->lookups + window->count;
-    const struct spelling_slot *slot = lookup < end ? find_slot(scanner, window, lookup) : NULL;
+    const struct spelling_slot *slot = lookup < end ? find_slot(scanner, window, lookup, kind) : NULL;
     if (!slot)
         return field;
     if (kind == TOKENIZER_WORDS)
@@ -132,7 +143,7 @@ ALWAYS_INLINE size_t take_known(struct scanner *scanner, const struct window *wi
     struct output output = {scanner->out, scanner->owes_opener, scanner->findings.line_ends};
     do
         put_known(&output, spellings_slot_token(slot), lookup->ending, kind);
-    while (++lookup < end && (slot = find_slot(scanner, window, lookup)));
+    while (++lookup < end && (slot = find_slot(scanner, window, lookup, kind)));
     scanner->out = output.out;
     scanner->owes_opener = output.owes_opener;
     scanner->findings.line_ends = output.line_ends;

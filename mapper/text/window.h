@@ -1,6 +1,6 @@
 /* The fast path. Most fields of a text are a word that has been met before, perhaps a comma or a
- * stop, and one separator. So a window's fields are first looked up as they stand, with all their
- * slots prefetched together, and only those that the table does not hold go to the rule set. */
+ * stop, and one separator. So a window's fields are first looked up as they stand, with their
+ * slots fetched ahead, and only those that the table does not hold go to the rule set. */
 #ifndef MAPPER_TEXT_WINDOW_H
 #define MAPPER_TEXT_WINDOW_H
 
