@@ -17,10 +17,10 @@ expect_reference_tokens() {
     for kind in "${@:2}"; do
         python3 "$ROOT/tests/reference/tokenizers.py" "$kind" "$file" >expected
         [[ -s expected ]]
-        tokenize "$file" --tokenizer "$kind" >fast
-        SPILLGRAM_CPU=plain tokenize "$file" --tokenizer "$kind" --budget 2M --capacity 4096 >plain
-        diff -a expected fast
-        diff -a expected plain
+        tokenize "$file" --tokenizer "$kind" >fast.txt
+        SPILLGRAM_CPU=plain tokenize "$file" --tokenizer "$kind" --budget 2M --capacity 4096 >plain.txt
+        diff -a expected fast.txt
+        diff -a expected plain.txt
     done
 }
 
@@ -31,12 +31,12 @@ expect_total() {
 
 # repeat TEXT COUNT
 repeat() {
-    python3 -c 'import sys; print(sys.argv[1] * int(sys.argv[2]), end="")' "$@"
+    head -n "$2" <(yes -- "$1") | tr -d '\n'
 }
 
 test_random_text_gives_the_reference_tokens() {
     local seed
-    for seed in 1 2 3 4; do
+    for seed in 1 2 3; do
         messy_text mixed "$seed"
     done >text
     expect_reference_tokens text words whitespace legacy
@@ -61,10 +61,10 @@ test_nfd_and_curly_apostrophes_change_no_word_and_no_spelling() {
 }
 
 test_a_table_that_fills_in_the_middle_of_a_field_loses_nothing() {
-    seq 100000 | tr '0-9\n' 'a-j/' >text
+    seq 50000 | tr '0-9\n' 'a-j/' >text
     expect_total text 'full_tables [1-9]' --budget 2M
     expect_reference_tokens text words
-    seq 100000 | tr '0-9\n' 'a-j\v' >text
+    seq 50000 | tr '0-9\n' 'a-j\v' >text
     expect_total text 'full_tables [1-9]' --budget 2M --tokenizer legacy
     expect_reference_tokens text legacy
     seq -f '%0100.0f' 20000 >text

@@ -161,7 +161,7 @@ struct spellings spellings_create(size_t budget_bytes)
     /* A word of ordinary length needs about as much for its record as for its two slots. */
     size_t affordable = budget_bytes / 16 * 9 / sizeof(struct spelling_slot);
     struct spellings table = {
-        .slot_limit = min_u64((size_t)1 << (bit_width(affordable) - 1), 2 * TOKENIZER_MAX_TOKENS),
+        .slot_limit = min_u64((size_t)1 << bit_width(affordable / 2), 2 * TOKENIZER_MAX_TOKENS),
     };
     size_t slots_bytes = table.slot_limit * sizeof *table.slots;
     table.record_limit_bytes =

@@ -46,7 +46,8 @@ struct window {
     struct lookup lookups[WINDOW_MAX_FIELDS + PREFETCH_FIELDS];
 };
 
-static inline struct text word_in_field(const struct window *window, size_t field, size_t ending, enum tokenizer_kind kind)
+static inline struct text word_in_field(const struct window *window, size_t field, size_t ending,
+                                        enum tokenizer_kind kind)
 {
     size_t start = window->starts[field], separator = window->starts[field + 1] - 1U;
     size_t end = separator - (ending & ENDING_PUNCTUATION);
@@ -116,13 +117,16 @@ ALWAYS_INLINE void put_known(struct output *output, uint32_t token, size_t endin
 }
 
 /* NULL if the field is not a known word. */
-ALWAYS_INLINE const struct spelling_slot *
-find_slot(struct scanner *scanner, const struct window *window, const struct lookup *lookup, enum tokenizer_kind kind)
+ALWAYS_INLINE const struct spelling_slot *find_slot(struct scanner *scanner,
+                                                    const struct window *window,
+                                                    const struct lookup *lookup,
+                                                    enum tokenizer_kind kind)
 {
     __builtin_prefetch(lookup[PREFETCH_FIELDS].home);
     if (LIKELY(spellings_slot_is_plainly(lookup->home, lookup->key)))
         return lookup->home;
-    struct text raw = word_in_field(window, (size_t)(lookup - window->lookups), lookup->ending, kind);
+    struct text raw =
+        word_in_field(window, (size_t)(lookup - window->lookups), lookup->ending, kind);
     const struct spelling_slot *slot =
         spellings_probe(&scanner->table, lookup->home, lookup->key, raw);
     if (slot)
@@ -135,7 +139,8 @@ ALWAYS_INLINE size_t take_known(struct scanner *scanner, const struct window *wi
                                 enum tokenizer_kind kind)
 {
     const struct lookup *lookup = window->lookups + field, *end = window->lookups + window->count;
-    const struct spelling_slot *slot = lookup < end ? find_slot(scanner, window, lookup, kind) : NULL;
+    const struct spelling_slot *slot =
+        lookup < end ? find_slot(scanner, window, lookup, kind) : NULL;
     if (!slot)
         return field;
     if (kind == TOKENIZER_WORDS)
