@@ -1,166 +1,135 @@
-#shellcheck shell = bash
-#From merged shards to everything that the user gets.
-#shellcheck disable = SC2154 #flags.sh, counting.sh and the runner set these variables
+# shellcheck shell=bash
+# From merged shards to everything that the user gets.
+# shellcheck disable=SC2154 # flags.sh, counting.sh and the runner set these variables
 
-#result_task NAME STAGE FILE DESTINATION OPTION... --PROGRAM ARGUMENT...
-#A task that makes one file for the user.An empty destination means FILE in the model directory.
-result_task(){local name = $1 stage = $2 file = results / $3 destination =
-              ${4 : -$OUT_DIR / $3} shift 4 task "$name" --stage "$stage" --out "$file"
-                                                                                "$@" --output
-              "$file" publish "$file"
-              "$destination"}
-
-declare_exclusion(){
-    [[-n $exclude_words]] ||
-        return 0 task find -
-               excluded-- stage score-- in vocabulary-- out excluded-- source-- words
-               "$exclude_words" --find -
-               excluded-- tokenizer "$tokenizer" --vocabulary vocabulary-- output excluded
-                   excluded_file = (excluded)excluded_flag = (--excluded excluded)}
-
-declare_counts_database(){result_task load -
-                          counts reconcile counts.sqlite '' --in vocabulary
-                          "${shard_files[@]}" --estimate $((INPUT_BYTES * (order * order - order) /
-                                                            4)) "${memory[@]}" --load -
-                          counts-- order "$order" --vocabulary vocabulary-- shards
-                          "${shard_prefixes[@]}"}
-
-declare_normalized_database(){
-    result_task load -
-    normalized normalize normalized.sqlite '' --in vocabulary totals
-    "${shard_files[@]}" --estimate $((INPUT_BYTES / 8)) "${memory[@]}" --load -
-    normalized-- tokenizer "$tokenizer"
-                           "${whole_model[@]}"}
-
-declare_counts_tsv()
-{
-    local level for ((level = order; level >= 1; level--));
-    do
-        result_task "export-counts-$level" reconcile "${level}grams.tsv" '' --in vocabulary
-            "${shard_files[@]}" --estimate $(
-                (INPUT_BYTES * (level - 1) * *2 / 3)) "${memory[@]}" --export -
-            counts-- order "$level" --model -
-            order "$order" --vocabulary vocabulary-- shards "${shard_prefixes[@]}" done
+# result_task NAME STAGE FILE DESTINATION OPTION... -- PROGRAM ARGUMENT...
+# A task that makes one file for the user. An empty destination means FILE in the model directory.
+result_task() {
+    local name=$1 stage=$2 file=results/$3 destination=${4:-$OUT_DIR/$3}
+    shift 4
+    task "$name" --stage "$stage" --out "$file" "$@" --output "$file"
+    publish "$file" "$destination"
 }
 
-declare_arpa()
-{
-    local level local - a backoffs = () compression =
-        () for ((level = order - 1; level >= 1; level--));
-    do
-        backoffs = ("backoffs/$level"
-                    "${backoffs[@]}")task "backoffs-$level" --stage score-- out
-                   "backoffs/$level" --in vocabulary totals
-                   "${shard_prefixes[@]/%/.$((level + 1))}" --estimate $(
-                       (INPUT_BYTES * (level - 1) / 3)) "${memory[@]}" --backoffs-- order
-                   "$level" --output "backoffs/$level"
-                                     "${whole_model[@]}" done scratch "${backoffs[@]}"
-                   [[${
-                         arpa_path,
-                         ,
-                     } != *.gz]] ||
-                   compression = (--gzip)result_task export -
-                                 arpa score model.arpa "$arpa_path" --in vocabulary totals
-                                 "${shard_files[@]}"
-                                 "${backoffs[@]}"
-                                 "${excluded_file[@]}" --estimate $(
-                                     (INPUT_BYTES * (order - 1) * *2 /
-                                      ($ { #compression[@] } ? 3 : 1))) "${memory[@]}" --export -
-                                 arpa "${whole_model[@]}"
-                                      "${compression[@]}"
-                                      "${excluded_flag[@]}" --backoffs "${backoffs[@]}"
+declare_exclusion() {
+    [[ -n $exclude_words ]] || return 0
+    task find-excluded --stage score --in vocabulary --out excluded --source --words "$exclude_words" \
+        -- find-excluded --tokenizer "$tokenizer" --vocabulary vocabulary --output excluded
+    excluded_file=(excluded)
+    excluded_flag=(--excluded excluded)
 }
 
-declare_combined(){result_task export -
-                   combined score words.combined "$combined_path" --in vocabulary totals
-                   "${shard_prefixes[@]/%/.2}"
-                   "${excluded_file[@]}"
-                   "${memory[@]}" --export -
-                   combined "${whole_model[@]}"
-                            "${suggestions[@]}" --locale "$locale_tag" --max -
-                   words "${max_words:-0}" --date "${SOURCE_DATE_EPOCH:-0}"}
+declare_counts_database() {
+    result_task load-counts reconcile counts.sqlite '' --in vocabulary "${shard_files[@]}" \
+        --estimate $((INPUT_BYTES * (order * order - order) / 4)) "${memory[@]}" \
+        -- load-counts --order "$order" --vocabulary vocabulary --shards "${shard_prefixes[@]}"
+}
 
-declare_score_tasks()
-{
+declare_normalized_database() {
+    result_task load-normalized normalize normalized.sqlite '' \
+        --in vocabulary totals "${shard_files[@]}" --estimate $((INPUT_BYTES / 8)) "${memory[@]}" \
+        -- load-normalized --tokenizer "$tokenizer" "${whole_model[@]}"
+}
+
+declare_counts_tsv() {
+    local level
+    for ((level = order; level >= 1; level--)); do
+        result_task "export-counts-$level" reconcile "${level}grams.tsv" '' \
+            --in vocabulary "${shard_files[@]}" --estimate $((INPUT_BYTES * (level - 1) ** 2 / 3)) \
+            "${memory[@]}" -- export-counts --order "$level" --model-order "$order" \
+            --vocabulary vocabulary --shards "${shard_prefixes[@]}"
+    done
+}
+
+declare_arpa() {
+    local level
+    local -a backoffs=() compression=()
+    for ((level = order - 1; level >= 1; level--)); do
+        backoffs=("backoffs/$level" "${backoffs[@]}")
+        task "backoffs-$level" --stage score --out "backoffs/$level" \
+            --in vocabulary totals "${shard_prefixes[@]/%/.$((level + 1))}" \
+            --estimate $((INPUT_BYTES * (level - 1) / 3)) "${memory[@]}" \
+            -- backoffs --order "$level" --output "backoffs/$level" "${whole_model[@]}"
+    done
+    scratch "${backoffs[@]}"
+    [[ ${arpa_path,,} != *.gz ]] || compression=(--gzip)
+    result_task export-arpa score model.arpa "$arpa_path" \
+        --in vocabulary totals "${shard_files[@]}" "${backoffs[@]}" "${excluded_file[@]}" \
+        --estimate $((INPUT_BYTES * (order - 1) ** 2 / (${#compression[@]} ? 3 : 1))) "${memory[@]}" \
+        -- export-arpa "${whole_model[@]}" "${compression[@]}" "${excluded_flag[@]}" \
+        --backoffs "${backoffs[@]}"
+}
+
+declare_combined() {
+    result_task export-combined score words.combined "$combined_path" \
+        --in vocabulary totals "${shard_prefixes[@]/%/.2}" "${excluded_file[@]}" "${memory[@]}" \
+        -- export-combined "${whole_model[@]}" "${suggestions[@]}" --locale "$locale_tag" \
+        --max-words "${max_words:-0}" --date "${SOURCE_DATE_EPOCH:-0}"
+}
+
+declare_score_tasks() {
     local shard level
     local -a counts fragments
-    for shard in "${shard_numbers[@]}";
-    do
-        counts = () fragments = () for ((level = 2; level <= order; level++));
-    do
-        counts += ("shards/$shard.$level")fragments +=
-            ("fragments/$shard.$level")done[[-z $max_size]] || fragments +=
-            ("fragments/$shard.sizes")task
-            "score-$shard" --stage score-- remote-- in vocabulary totals "${counts[@]}"
-                                                                         "${excluded_file[@]}" --out
-            "${fragments[@]}" --estimate $(
-                (INPUT_BYTES * order / 8 /
-                 SHARDS)) "${memory[@]}" --score-- vocabulary vocabulary-- totals totals
-            "${suggestions[@]}" $
-        {
-        max_size:
-            +--priorities
-        }
-    --output "fragments/$shard" --shards "shards/$shard" scratch "${fragments[@]}" done
+    for shard in "${shard_numbers[@]}"; do
+        counts=() fragments=()
+        for ((level = 2; level <= order; level++)); do
+            counts+=("shards/$shard.$level")
+            fragments+=("fragments/$shard.$level")
+        done
+        [[ -z $max_size ]] || fragments+=("fragments/$shard.sizes")
+        task "score-$shard" --stage score --remote \
+            --in vocabulary totals "${counts[@]}" "${excluded_file[@]}" --out "${fragments[@]}" \
+            --estimate $((INPUT_BYTES * order / 8 / SHARDS)) "${memory[@]}" \
+            -- score --vocabulary vocabulary --totals totals "${suggestions[@]}" \
+            ${max_size:+--priorities} --output "fragments/$shard" --shards "shards/$shard"
+        scratch "${fragments[@]}"
+    done
 }
 
-#declare_table ORDER FILE DESTINATION BYTES[SUPPORTS_FILE]
-declare_table()
-{
-    local level = $1 file = $2 destination = $3 bytes =
-        $4 local - a prefixes = ("${shard_numbers[@]/#/fragments/}")sizes = () supports =
-            ("${@:5}")local - a fragments = ("${prefixes[@]/%/.$level}")flags =
-                ("${supports[@]/#/--support=}")((level != (order < 3 ? order : 3))) || flags +=
-        (--samples) if[[-n $max_size]];
-    then sizes = ("${prefixes[@]/%/.sizes}")flags +=
-        (--max - size "$max_size" --model - order "$order" --sizes "${sizes[@]}") bytes =
-            $((bytes < max_size ? bytes : max_size)) fi result_task "assemble-$level" score "$file"
-                                                                    "$destination" $
-    {
-        5 : +--out "$5"
-    }
-    --in vocabulary "${fragments[@]}"
-                    "${sizes[@]}" --estimate "$bytes" --assemble-- order
-        "$level" --vocabulary vocabulary "${usual_case[@]}"
-                                         "${flags[@]}" --fragments "${fragments[@]}"
+# declare_table ORDER FILE DESTINATION BYTES [SUPPORTS_FILE]
+declare_table() {
+    local level=$1 file=$2 destination=$3 bytes=$4
+    local -a prefixes=("${shard_numbers[@]/#/fragments/}") sizes=() supports=("${@:5}")
+    local -a fragments=("${prefixes[@]/%/.$level}") flags=("${supports[@]/#/--support=}")
+    ((level != (order < 3 ? order : 3))) || flags+=(--samples)
+    if [[ -n $max_size ]]; then
+        sizes=("${prefixes[@]/%/.sizes}")
+        flags+=(--max-size "$max_size" --model-order "$order" --sizes "${sizes[@]}")
+        bytes=$((bytes < max_size ? bytes : max_size))
+    fi
+    result_task "assemble-$level" score "$file" "$destination" ${5:+--out "$5"} \
+        --in vocabulary "${fragments[@]}" "${sizes[@]}" --estimate "$bytes" \
+        -- assemble --order "$level" --vocabulary vocabulary "${usual_case[@]}" "${flags[@]}" \
+        --fragments "${fragments[@]}"
 }
 
-declare_tables()
-{
-    local level((order < 3)) || declare_table 3 trigrams.json
-                                "$trigrams_path"
-                                "$INPUT_BYTES" for ((level = 4; level <= order; level++));
-    do
-        declare_table "$level"
-                      "${level}grams.json" '' "$INPUT_BYTES" done declare_table 2 bigrams.json
-                "$bigrams_path" $((INPUT_BYTES / 12)) results /
-                bigrams_support.json publish results /
-                bigrams_support.json
-                "${supports_path:-$OUT_DIR/bigrams_support.json}" result_task describe -
-            model score model.json '' --in vocabulary totals "${excluded_file[@]}" --describe -
-            model-- tokenizer "$tokenizer" --vocabulary vocabulary-- totals totals
-            "${suggestions[@]}"
+declare_tables() {
+    local level
+    ((order < 3)) || declare_table 3 trigrams.json "$trigrams_path" "$INPUT_BYTES"
+    for ((level = 4; level <= order; level++)); do
+        declare_table "$level" "${level}grams.json" '' "$INPUT_BYTES"
+    done
+    declare_table 2 bigrams.json "$bigrams_path" $((INPUT_BYTES / 12)) results/bigrams_support.json
+    publish results/bigrams_support.json "${supports_path:-$OUT_DIR/bigrams_support.json}"
+    result_task describe-model score model.json '' --in vocabulary totals "${excluded_file[@]}" \
+        -- describe-model --tokenizer "$tokenizer" --vocabulary vocabulary --totals totals \
+        "${suggestions[@]}"
 }
 
-#The long tasks that one core must do alone come first, and the short ones fill in beside them.
-declare_results()
-{
-    local - a memory = (--tune "--memory=$TASK_MEMORY")excluded_file = () excluded_flag =
-        () usual_case =
-            () local - a whole_model =
-                (--shards
-                 "${shard_prefixes[@]}" --vocabulary vocabulary-- totals totals)declare_exclusion
-                [[$letter_case != usual]] ||
-                usual_case =
-                    (--usual - case) local - a suggestions =
-                        (--max - followers "$max_followers" --min - ngram -
-                         count "$min_ngram_count" --min - bigram -
-                         count "$min_bigram_count"
-                               "${usual_case[@]}"
-                               "${excluded_flag[@]}")
+# The long tasks that one core must do alone come first, and the short ones fill in beside them.
+declare_results() {
+    local -a memory=(--tune "--memory=$TASK_MEMORY") excluded_file=() excluded_flag=() usual_case=()
+    local -a whole_model=(--shards "${shard_prefixes[@]}" --vocabulary vocabulary --totals totals)
+    declare_exclusion
+    [[ $letter_case != usual ]] || usual_case=(--usual-case)
+    local -a suggestions=(--max-followers "$max_followers" --min-ngram-count "$min_ngram_count"
+        --min-bigram-count "$min_bigram_count" "${usual_case[@]}" "${excluded_flag[@]}")
 
-                            [[-z $arpa_path]] ||
-                        declare_arpa !$with_sqlite || declare_counts_database !$with_counts_tsv ||
-                        declare_counts_tsv declare_score_tasks declare_tables !$with_sqlite ||
-                        declare_normalized_database[[-z $combined_path]] || declare_combined
+    [[ -z $arpa_path ]] || declare_arpa
+    ! $with_sqlite || declare_counts_database
+    ! $with_counts_tsv || declare_counts_tsv
+    declare_score_tasks
+    declare_tables
+    ! $with_sqlite || declare_normalized_database
+    [[ -z $combined_path ]] || declare_combined
 }
