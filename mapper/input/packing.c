@@ -1,0 +1,54 @@
+#include "mapper/input/packing.h"
+
+static const struct {
+    const char *name, *suffix;
+    struct text signature;
+} packings[] = {
+    [PACKING_PLAIN] = {"plain", "", {"", 0}},
+    [PACKING_GZIP] = {"gzip", ".gz", {"\x1f\x8b", 2}},
+    [PACKING_BZIP2] = {"bzip2", ".bz2", {"BZh", 3}},
+    [PACKING_XZ] = {"xz", ".xz", {"\xfd" "7zXZ\0", 6}},
+    [PACKING_ZSTD] = {"zstd", ".zst", {"\x28\xb5\x2f\xfd", 4}},
+};
+
+/* Text may start with "BZh" too. A real stream goes on with a level, then a block or its end. */
+static bool continues_as_bzip2(struct text head)
+{
+    if (head.length < 4 || head.bytes[3] < '1' || head.bytes[3] > '9')
+        return false;
+    size_t length = min_u64(head.length, PACKING_HEAD_BYTES) - 4;
+    return memcmp(head.bytes + 4, "1AY&SY", length) == 0 ||
+           memcmp(head.bytes + 4, "\x17\x72\x45\x38\x50\x90", length) == 0;
+}
+
+/* pzstd begins its files with one. */
+static bool is_skippable_zstd_frame(struct text head)
+{
+    return head.length >= 4 && (load_u32(head.bytes) & ~0xfU) == 0x184d2a50;
+}
+
+enum packing packing_of(struct text head)
+{
+    for (enum packing packing = PACKING_GZIP; packing < LENGTH_OF(packings); packing++) {
+        struct text signature = packings[packing].signature;
+        if (head.length >= signature.length &&
+            memcmp(head.bytes, signature.bytes, signature.length) == 0 &&
+            (packing != PACKING_BZIP2 || continues_as_bzip2(head)))
+            return packing;
+    }
+    return is_skippable_zstd_frame(head) ? PACKING_ZSTD : PACKING_PLAIN;
+}
+
+const char *packing_name(enum packing packing)
+{
+    return packings[packing].name;
+}
+
+bool packing_is_cut_short(const char *name, uint64_t size_bytes)
+{
+    const char *suffix = strrchr(name, '.');
+    for (enum packing packing = PACKING_GZIP; suffix && packing < LENGTH_OF(packings); packing++)
+        if (strcmp(suffix, packings[packing].suffix) == 0)
+            return size_bytes <= packings[packing].signature.length;
+    return false;
+}

@@ -1,0 +1,16 @@
+/* Makes a plain UTF-8 copy of an input: its decompressor's output, converted by iconv. */
+#ifndef MAPPER_INPUT_UNPACK_H
+#define MAPPER_INPUT_UNPACK_H
+
+#include "common/slice.h"
+
+struct unpack_settings {
+    const char *encoding; /* NULL leaves the bytes as they are */
+    uint64_t memory_bytes, threads;
+};
+
+/* `input` is a whole file. Fails if it is cut short or corrupt, or is not in the encoding. */
+void unpack_file(const struct slice *input, const char *output_path,
+                 const struct unpack_settings *settings);
+
+#endif

@@ -1,0 +1,21 @@
+/* The user's inputs as plain files, each with its kind and the hash of its content. The list is a
+ * file of records (records.h), which the planner and shell/inputs.sh read. */
+#ifndef RUNNER_INPUT_LIST_H
+#define RUNNER_INPUT_LIST_H
+
+#include "mapper/input/packing.h"
+#include "runner/content_hash.h"
+#include "runner/records.h"
+
+struct input {
+    const char *path; /* where it can be read from the work directory */
+    const char *name; /* what the user calls it */
+    enum packing packing;
+    struct content content;
+    uint64_t stamp;
+};
+
+void input_list_put(struct record_writer *list, const struct input *input);
+void input_list_read(void (*visit)(void *context, const struct input *input), void *context);
+
+#endif

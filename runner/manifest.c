@@ -1,0 +1,107 @@
+#include "runner/manifest.h"
+
+#include "common/memory.h"
+#include "common/output_file.h"
+#include "runner/layout.h"
+#include "runner/records.h"
+#include "runner/sealed_file.h"
+
+#include <stdlib.h>
+
+#define MANIFEST_FORMAT "manifest 1"
+
+enum {
+    FIELD_PATH,
+    FIELD_SIZE,
+    FIELD_HASH,
+    FIELD_EDITION,
+    FIELD_STANDARD,
+    FIELD_COUNT,
+};
+
+static void add_record(struct manifest *manifest, const char **fields)
+{
+    const char *stored = fields[FIELD_PATH];
+    struct result result = {
+        .path = *stored == '/' ? format_string("%s", stored)
+                               : format_string("%s/%s", manifest->directory, stored),
+        .content = {record_number(fields[FIELD_SIZE]), record_number(fields[FIELD_HASH])},
+        .edition = record_number(fields[FIELD_EDITION]),
+        .standard = record_number(fields[FIELD_STANDARD]),
+    };
+    manifest_add(manifest, result);
+    free(result.path);
+}
+
+struct manifest manifest_read(const char *out_directory)
+{
+    struct manifest manifest = {.directory = out_directory};
+    size_t length;
+    char *path = format_string("%s/" MANIFEST_NAME, out_directory);
+    char *bytes = sealed_file_read(path, MANIFEST_FORMAT, &length);
+    free(path);
+    if (!bytes)
+        return manifest;
+    struct record_reader reader = record_reader_open(bytes, length);
+    while (record_reader_next(&reader))
+        if (reader.word_count >= FIELD_COUNT)
+            add_record(&manifest, reader.words);
+    free(bytes);
+    return manifest;
+}
+
+void manifest_write(const struct manifest *manifest)
+{
+    struct record_writer writer = {0};
+    for (size_t i = 0; i < manifest->count; i++) {
+        const struct result *result = &manifest->results[i];
+        record_begin(&writer, FIELD_COUNT);
+        record_put(&writer, manifest_short_path(manifest, result->path));
+        record_put_number(&writer, result->content.size_bytes);
+        record_put_number(&writer, result->content.hash);
+        record_put_number(&writer, result->edition);
+        record_put_number(&writer, result->standard);
+    }
+    char *path = format_string("%s/" MANIFEST_NAME, manifest->directory);
+    sealed_file_write(path, MANIFEST_FORMAT, (struct text){writer.bytes, writer.length});
+    sync_directory_of(path);
+    free(path);
+    free(writer.bytes);
+}
+
+void manifest_add(struct manifest *manifest, struct result result)
+{
+    manifest->results =
+        grow_array(manifest->results, &manifest->capacity, manifest->count + 1, sizeof result);
+    result.path = format_string("%s", result.path);
+    manifest->results[manifest->count++] = result;
+}
+
+const struct result *manifest_find(const struct manifest *manifest, const char *path)
+{
+    for (size_t i = 0; i < manifest->count; i++)
+        if (strcmp(manifest->results[i].path, path) == 0)
+            return &manifest->results[i];
+    return NULL;
+}
+
+bool manifest_covers(const struct manifest *manifest, const char *path)
+{
+    const char *name = manifest_short_path(manifest, path);
+    return manifest_find(manifest, path) || strcmp(name, REPORT_NAME) == 0 ||
+           strcmp(name, "report.html") == 0;
+}
+
+const char *manifest_short_path(const struct manifest *manifest, const char *path)
+{
+    size_t length = strlen(manifest->directory);
+    bool inside = strncmp(path, manifest->directory, length) == 0 && path[length] == '/';
+    return inside ? path + length + 1 : path;
+}
+
+void manifest_free(struct manifest *manifest)
+{
+    for (size_t i = 0; i < manifest->count; i++)
+        free(manifest->results[i].path);
+    free(manifest->results);
+}

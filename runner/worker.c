@@ -1,0 +1,222 @@
+#include "runner/worker.h"
+
+#include "common/memory.h"
+#include "common/output_file.h"
+#include "runner/board.h"
+#include "runner/housekeeping.h"
+#include "runner/journal.h"
+#include "runner/layout.h"
+#include "runner/marker.h"
+#include "runner/program.h"
+#include "runner/system.h"
+#include "runner/task_command.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static void end_if_unwatched(void)
+{
+    struct pollfd watcher = {.fd = STDERR_FILENO};
+    if (poll(&watcher, 1, 0) > 0)
+        exit(STATUS_FAILED);
+}
+
+static bool inputs_are_made(const struct graph *graph, const struct task *task)
+{
+    for (uint32_t i = 0; i < task->barrier; i++)
+        if (graph->tasks[i].state == TASK_PENDING || graph->tasks[i].state == TASK_RUNNING)
+            return false;
+    for (uint32_t i = 0; i < task->inputs.count; i++) {
+        uint32_t producer = task_input(graph, task, i)->producer;
+        if (producer != NO_TASK && !task_is_done(&graph->tasks[producer]))
+            return false;
+    }
+    return true;
+}
+
+static bool take_slot(struct host *host)
+{
+    uint32_t busy = host->busy;
+    while (busy < host->slots)
+        if (atomic_compare_exchange_weak(&host->busy, &busy, busy + 1))
+            return true;
+    return false;
+}
+
+static struct host *await_turn(const struct graph *graph, const struct task *task)
+{
+    for (;;) {
+        uint32_t seen = graph->job->changes;
+        end_if_unwatched();
+        if (inputs_are_made(graph, task) && take_slot(graph->hosts))
+            return graph->hosts;
+        board_await_change(graph, seen);
+    }
+}
+
+static void observe(void *context, struct progress progress, uint64_t memory_bytes)
+{
+    struct task *task = context;
+    task->progress = progress;
+    task->memory_bytes = memory_bytes;
+    end_if_unwatched();
+}
+
+static struct program_result run_here(const struct graph *graph, struct task *task)
+{
+    struct record_writer command = {0}, input = {0};
+    task_command_put(&command, graph, task, false);
+    for (uint32_t i = 0; task->lists_inputs && i < task->inputs.count; i++)
+        record_put(&input, graph_string(graph, task_input(graph, task, i)->path));
+    char *progress_path = format_string(RUN_DIRECTORY "/progress-%td", task - graph->tasks);
+    const struct program program = {
+        .bin_directory = graph_string(graph, graph->job->bin_directory),
+        .command = {command.bytes, command.length},
+        .input = {input.bytes, input.length},
+        .progress_path = progress_path,
+        .observe = observe,
+        .context = task,
+    };
+    struct program_result result = program_run(&program);
+    free(progress_path);
+    free(input.bytes);
+    free(command.bytes);
+    return result;
+}
+
+/* Only the first task to fail speaks, since a full disk would make them all say the same. */
+static _Noreturn void give_up(const struct graph *graph, const struct task *task, int status,
+                              const char *messages)
+{
+    int none = 0, failure = status == STATUS_DAMAGED || status == STATUS_USAGE ? status : 1;
+    if (atomic_compare_exchange_strong(&graph->job->failure, &none, failure)) {
+        fputs(messages, stderr);
+        if (status > 128)
+            fail("the task %s was ended by signal %d (%s)%s; the same command resumes the job",
+                 graph_string(graph, task->name), status - 128, strsignal(status - 128),
+                 status == 128 + SIGKILL ? ", perhaps for lack of memory" : "");
+        if (!*messages)
+            fail("the task %s failed with status %d", graph_string(graph, task->name), status);
+    }
+    exit(STATUS_FAILED);
+}
+
+static void check_sources(const struct graph *graph, const struct task *task)
+{
+    for (uint32_t i = 0; i < task->inputs.count; i++)
+        if (task_input(graph, task, i)->producer == NO_TASK)
+            graph_check_source(graph, task_input(graph, task, i));
+}
+
+static struct content content_of_output(const struct graph *graph, const char *path)
+{
+    struct content content = {0};
+    struct stat status;
+    if (graph->job->disposable && stat(path, &status) == 0)
+        content.size_bytes = (uint64_t)status.st_size;
+    else if (!content_of_file(path, graph->job->workers, &content))
+        fail_errno("cannot read %s, which a task should have made", path);
+    return content;
+}
+
+static bool in_same_directory(const char *a, const char *b)
+{
+    size_t length = (size_t)(basename(a) - a);
+    return length == (size_t)(basename(b) - b) && memcmp(a, b, length) == 0;
+}
+
+/* Returns false if a remade output is not what its other readers had. */
+static bool record_outputs(const struct graph *graph, struct task *task)
+{
+    bool as_before = true;
+    const char *synced = NULL;
+    for (uint32_t i = 0; i < task->outputs.count; i++) {
+        struct file *file = task_output(graph, task, i);
+        const char *path = graph_string(graph, file->path);
+        struct content content = content_of_output(graph, path);
+        as_before &= content_equal(content, file->content);
+        file->content = content;
+        file->presence = FILE_INTACT;
+        task->progress.ticks++;
+        if (!graph->job->disposable && !(synced && in_same_directory(synced, path)))
+            sync_directory_of(synced = path);
+    }
+    return as_before || !task->remade;
+}
+
+static void record_success(const struct graph *graph, struct task *task, const struct host *host,
+                           const struct program_result *result)
+{
+    bool consistent = record_outputs(graph, task);
+    task->ended = wall_seconds();
+    task->memory_bytes = result->peak_memory_bytes;
+    struct task_outcome outcome = {result->cpu_seconds, result->peak_memory_bytes,
+                                   json_loads(result->output, JSON_ALLOW_NUL, NULL)};
+    marker_write(graph, task, graph_string(graph, host->name), &outcome);
+    if (!consistent)
+        give_up(graph, task, STATUS_DAMAGED, "spillgram: a file came out differently this time\n");
+    fputs(result->messages, stderr);
+    journal_task_messages(outcome.facts, graph->job->quiet);
+    json_decref(outcome.facts);
+    for (uint32_t i = 0; i < task->outputs.count; i++)
+        if (task_output(graph, task, i)->unfinished_readers == 0)
+            housekeeping_spend(graph, task_output(graph, task, i));
+}
+
+static void spend_inputs(const struct graph *graph, const struct task *task)
+{
+    for (uint32_t i = 0; i < task->inputs.count; i++)
+        if (--task_input(graph, task, i)->unfinished_readers == 0)
+            housekeeping_spend(graph, task_input(graph, task, i));
+}
+
+void worker_run_task(const struct graph *graph, struct task *task)
+{
+    struct host *host = await_turn(graph, task);
+    task->started = wall_seconds();
+    task->input_bytes = task_input_bytes(graph, task);
+    task->state = TASK_RUNNING;
+    struct program_result result = run_here(graph, task);
+    check_sources(graph, task);
+    if (result.status != 0)
+        give_up(graph, task, result.status, result.messages);
+    record_success(graph, task, host, &result);
+    program_result_free(&result);
+    task->state = TASK_FINISHED;
+    host->busy--;
+    board_announce_change(graph);
+    spend_inputs(graph, task);
+    fputc('\n', stderr);
+}
+
+static void await_a_worker(void)
+{
+    int status;
+    if (wait(&status) < 0 || status != 0)
+        exit(STATUS_FAILED);
+}
+
+void worker_run_all(const struct graph *graph)
+{
+    uint32_t running = 0;
+    for (struct task *task = graph->tasks; task < graph->tasks + graph->count.tasks; task++) {
+        if (task->state != TASK_PENDING)
+            continue;
+        for (; running >= graph->job->workers; running--)
+            await_a_worker();
+        pid_t worker = fork();
+        if (worker < 0)
+            fail_errno("cannot start a worker");
+        if (worker == 0) {
+            helper_start();
+            worker_run_task(graph, task);
+            exit(EXIT_SUCCESS);
+        }
+        running++;
+    }
+    for (; running > 0; running--)
+        await_a_worker();
+}

@@ -1,0 +1,109 @@
+# shellcheck shell=bash
+# The user's inputs, and the stage `split` that makes chunks of them.
+# shellcheck disable=SC2034 # the jobs read these variables
+
+# A record of runner/input_list.c is its length, path, name, kind, size, hash and stamp.
+readonly INPUT_RECORD_WORDS=7
+readonly PLAN_FILE=input/plan
+# Small files are unpacked many to a task.
+readonly UNPACK_BATCH_FILES=200 UNPACK_BATCH_BYTES=$((8 << 20))
+readonly USUAL_COMPRESSION_RATIO=3
+
+unset INPUT_BYTES
+
+find_inputs() {
+    local base_directory=$1 skip_hashes=()
+    ! $DISPOSABLE || skip_hashes=(--skip-hashes)
+    printf '%s\0' "${INPUTS[@]}" 2>/dev/null >"$RUN_DIR/names" || fail_to_write
+    helper list-inputs --names "$RUN_DIR/names" --base-dir "$base_directory" --out-dir "$OUT_DIR" \
+        --threads "$WORKERS" --stall-seconds "$STALL_SECONDS" "${skip_hashes[@]}"
+}
+
+list_inputs() {
+    local words at
+    mapfile -d '' words <"$RUN_DIR/inputs"
+    INPUT_PATHS=() INPUT_NAMES=() INPUT_KINDS=() INPUT_SIZES=()
+    for ((at = 0; at < ${#words[@]}; at += INPUT_RECORD_WORDS)); do
+        INPUT_PATHS+=("${words[at + 1]}") INPUT_NAMES+=("${words[at + 2]}")
+        INPUT_KINDS+=("${words[at + 3]}") INPUT_SIZES+=("${words[at + 4]}")
+    done
+    INPUT_COUNT=${#INPUT_PATHS[@]}
+}
+
+# declare_unpacking ALONE INPUT...
+declare_unpacking() {
+    local alone=$1 input bytes=0 slices=() copies=() conversion=()
+    local share=(--tune "--memory=$TASK_MEMORY")
+    shift
+    ! $alone || share=(--alone --tune "--memory=$ALONE_MEMORY" --tune "--threads=$WORKERS")
+    [[ $ENCODING == UTF-8 ]] || conversion=("--encoding=$ENCODING")
+    for input; do
+        slices+=(--slice "$input" 0 "${INPUT_SIZES[input]}")
+        copies+=("input/$input.txt")
+        if [[ ${INPUT_KINDS[input]} == plain ]]; then
+            bytes=$((bytes + INPUT_SIZES[input]))
+        else
+            bytes=$((bytes + INPUT_SIZES[input] * USUAL_COMPRESSION_RATIO))
+        fi
+    done
+    task "unpack-$1" --stage split --repeatable --estimate "$bytes" "${share[@]}" "${slices[@]}" \
+        --out "${copies[@]}" -- unpack "${conversion[@]}" --output "${copies[@]}"
+    for input; do
+        declare_record plain-copy "$input" "input/$input.txt"
+    done
+    plain_copies+=("${copies[@]}")
+}
+
+declare_plain_copies() {
+    local input batch=() batch_bytes=0 alone=true
+    list_inputs
+    for ((input = 0; input < INPUT_COUNT; input++)); do
+        [[ ${INPUT_KINDS[input]} != plain || $ENCODING != UTF-8 ]] || continue
+        if ((${#batch[@]} == UNPACK_BATCH_FILES || batch_bytes >= UNPACK_BATCH_BYTES)); then
+            alone=false
+            declare_unpacking false "${batch[@]}"
+            batch=() batch_bytes=0
+        fi
+        batch+=("$input")
+        batch_bytes=$((batch_bytes + INPUT_SIZES[input]))
+    done
+    ((${#batch[@]} == 0)) || declare_unpacking "$alone" "${batch[@]}"
+}
+
+read_plan() {
+    local bytes
+    "$BIN_DIR/show-plan" --plan "$PLAN_FILE" >"$RUN_DIR/plan-sizes" || exit 1
+    { read -r SHARDS && mapfile -t CHUNK_BYTES; } <"$RUN_DIR/plan-sizes"
+    CHUNK_COUNT=${#CHUNK_BYTES[@]} INPUT_BYTES=0
+    for bytes in "${CHUNK_BYTES[@]}"; do
+        INPUT_BYTES=$((INPUT_BYTES + bytes))
+    done
+    declare_record chunks "$PLAN_FILE"
+    setting shards "$SHARDS"
+}
+
+# Workers, shards and the chunk size only tune the split, so a resumed job keeps its plan.
+split_inputs() {
+    local chunk_bytes=64M cut_at_cr=() work_file='' plain_copies=()
+    while (($#)); do
+        case $1 in
+        --chunk-bytes) chunk_bytes=$2 && shift ;;
+        --file) work_file=$2 && shift ;;
+        --cut-at-cr) cut_at_cr=(--cut-at-cr) ;;
+        *) die "split_inputs has no option $1" ;;
+        esac
+        shift
+    done
+    stage_wanted split || finish_job
+    if [[ -n $work_file ]]; then
+        declare_record text "$work_file"
+    else
+        declare_plain_copies
+    fi
+    task split --stage split --all-texts --out "$PLAN_FILE" --tune "--workers=$TASK_SLOTS" \
+        --tune "--shards=$SHARDS" --tune "--chunk-bytes=${SPILLGRAM_CHUNK_BYTES:-$chunk_bytes}" \
+        -- split "${cut_at_cr[@]}" --output "$PLAN_FILE"
+    run_phase
+    read_plan
+    scratch "${plain_copies[@]}"
+}

@@ -1,0 +1,126 @@
+# shellcheck shell=bash
+# The life of a job, from its flags to its results. docs/runner.md says what a job provides.
+
+# shellcheck source=flags.sh
+source "$SHELL_DIR/flags.sh"
+# shellcheck source=resources.sh
+source "$SHELL_DIR/resources.sh"
+# shellcheck source=tasks.sh
+source "$SHELL_DIR/tasks.sh"
+# shellcheck source=inputs.sh
+source "$SHELL_DIR/inputs.sh"
+
+DISPOSABLE=false temporary_directory='' holds_locks=false
+
+# cron and daemons may start us with standard descriptors closed, which files would then take.
+steady_the_environment() {
+    export LC_ALL=C
+    unset CDPATH PARALLEL
+    { : 3>&2; } || exec 2>/dev/null
+    { : 3<&0; } 2>/dev/null || exec </dev/null
+    # A log that nobody reads any more is no reason to lose the job.
+    trap '' PIPE
+}
+
+call_if_defined() {
+    if declare -F "$1" >/dev/null; then "$1"; fi
+}
+
+end_job() {
+    local status=$? outcome=()
+    trap '' HUP INT TERM
+    stop_helper
+    if ((status > 128)); then
+        outcome=(--failure "ended by signal $((status - 128)); the same command resumes the job")
+    elif ((status != 0)); then
+        outcome=(--failure "exit status $status; the cause is in the job's own output")
+    fi
+    if $holds_locks; then
+        rm -rf -- "${WORK_DIR:?}/$RUN_DIR"
+        "$BIN_DIR/end-job" --out-dir "$OUT_DIR" "${outcome[@]}" || true
+    fi
+    [[ -z $temporary_directory ]] || rm -rf -- "$temporary_directory"
+    exit "$status"
+}
+
+# Leaves the shell in the work directory, and both variables free of symbolic links.
+make_directories() {
+    local complaint
+    if [[ -z $OUT_DIR ]]; then
+        temporary_directory=$(mktemp -d -t spillgram.XXXXXXXX 2>/dev/null) ||
+            die "cannot make a directory in ${TMPDIR:-/tmp}; set TMPDIR, or use --out-dir"
+        [[ $temporary_directory == /* ]] || temporary_directory=$PWD/$temporary_directory
+        OUT_DIR=$temporary_directory
+        [[ -n $WORK_DIR ]] || DISPOSABLE=true
+    fi
+    : "${WORK_DIR:=$OUT_DIR/work}"
+    complaint=$(mkdir -p -- "$OUT_DIR" "$OUT_DIR/.spillgram" "$WORK_DIR/.spillgram" 2>&1) || {
+        complaint=${complaint%%$'\n'*}
+        die "${complaint#mkdir: }"
+    }
+    if [[ $WORK_DIR -ef $OUT_DIR ]]; then
+        WORK_DIR=$OUT_DIR/work
+        mkdir -p -- "$WORK_DIR/.spillgram"
+    fi
+    cd -P -- "$OUT_DIR" && OUT_DIR=$PWD
+    cd -P -- "$WORK_DIR" && WORK_DIR=$PWD
+}
+
+lock_directories() {
+    local out_lock work_lock
+    { exec {out_lock}<>"$OUT_DIR/.spillgram/lock"; } 2>/dev/null || die "cannot write in $OUT_DIR"
+    { exec {work_lock}<>.spillgram/lock; } 2>/dev/null || die "cannot write in $WORK_DIR"
+    helper begin-job --job "$JOB" --out-dir "$OUT_DIR" --out-lock "$out_lock" \
+        --work-dir "$WORK_DIR" --work-lock "$work_lock" --stall-seconds "$STALL_SECONDS"
+    holds_locks=true
+    [[ ! -e $RUN_DIR ]] || rm -rf -- "$RUN_DIR"
+    mkdir -- "$RUN_DIR" 2>/dev/null || fail_to_write
+}
+
+declare_job() {
+    local started=$1 last_stage=$STOP_STAGE
+    [[ $last_stage != all ]] || last_stage=${STAGES[-1]}
+    declare_record job "$JOB" "$OUT_DIR" "$BIN_DIR" "$started" "$WORKERS" "$STALL_SECONDS" \
+        "$FORCE" "$KEEP_RUNS" "$QUIET" "$CHECK_DISK" "$DISPOSABLE" true
+    declare_record stages "$last_stage" "${STAGES[@]}"
+    edition "$JOB" "$ENCODING"
+    setting workers "$WORKERS"
+    setting memory "$MEMORY"
+    setting stage "$STOP_STAGE"
+    setting encoding "$ENCODING"
+}
+
+# With --whole-job, every task is declared, so whatever else the work directory has of ours is old.
+finish_job() {
+    run_phase "$@"
+    helper publish-results
+    trap - PIPE
+    call_if_defined "${JOB}_finish"
+    exit 0
+}
+
+run_job() {
+    local started=${EPOCHREALTIME//[^0-9]/} base_directory=$PWD
+    JOB=$1
+    shift
+    steady_the_environment
+    parse_flags "$@"
+    call_if_defined "${JOB}_check"
+    check_common_flags
+    share_memory
+    ! $CHECK_USAGE || exit 0
+    need_program plan-tasks
+    check_files_are_readable
+    TASK_SLOTS=$WORKERS ALL_SLOTS=$WORKERS
+
+    trap end_job EXIT
+    trap 'exit 129' HUP
+    trap 'exit 130' INT
+    trap 'exit 143' TERM
+    make_directories
+    lock_directories
+    declare_job "$started"
+    find_inputs "$base_directory"
+    "${JOB}_tasks"
+    if stage_wanted "${STAGES[-1]}"; then finish_job --whole-job; else finish_job; fi
+}
