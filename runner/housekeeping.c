@@ -86,7 +86,7 @@ static void write_ledger(json_t *paths)
 {
     struct record_writer writer = {0};
     for (void *at = json_object_iter(paths); at; at = json_object_iter_next(paths, at))
-        record_put(&writer, json_object_iter_key(at));
+        records_put(&writer, json_object_iter_key(at));
     sealed_file_write(LEDGER_PATH, LEDGER_FORMAT, (struct text){writer.bytes, writer.length});
     free(writer.bytes);
 }

@@ -19,9 +19,9 @@ enum {
 void input_list_put(struct record_writer *list, const struct input *input)
 {
     record_begin(list, FIELD_COUNT);
-    record_put(list, input->path);
-    record_put(list, input->name);
-    record_put(list, packing_name(input->packing));
+    records_put(list, input->path);
+    records_put(list, input->name);
+    records_put(list, packing_name(input->packing));
     record_put_number(list, input->content.size_bytes);
     record_put_number(list, input->content.hash);
     record_put_number(list, input->stamp);

@@ -56,7 +56,7 @@ void manifest_write(const struct manifest *manifest)
     for (size_t i = 0; i < manifest->count; i++) {
         const struct result *result = &manifest->results[i];
         record_begin(&writer, FIELD_COUNT);
-        record_put(&writer, manifest_short_path(manifest, result->path));
+        records_put(&writer, manifest_short_path(manifest, result->path));
         record_put_number(&writer, result->content.size_bytes);
         record_put_number(&writer, result->content.hash);
         record_put_number(&writer, result->edition);

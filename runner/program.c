@@ -103,6 +103,7 @@ struct program_result program_run(const struct program *program)
     watch(program, start(program, input, output, messages), progress, &result);
     close(input);
     close(progress);
+    unsetenv("SPILLGRAM_PROGRESS");
     unlink(program->progress_path);
     result.output = memory_file_take(output, NULL);
     result.messages = memory_file_take(messages, NULL);

@@ -62,7 +62,7 @@ void record_begin(struct record_writer *writer, size_t word_count)
     record_put_number(writer, word_count);
 }
 
-void record_put(struct record_writer *writer, const char *word)
+void records_put(struct record_writer *writer, const char *word)
 {
     size_t length = strlen(word) + 1;
     writer->bytes = grow_array(writer->bytes, &writer->capacity, writer->length + length, 1);
@@ -74,5 +74,5 @@ void record_put_number(struct record_writer *writer, uint64_t number)
 {
     char digits[DECIMAL_MAX_BYTES + 1];
     *put_decimal(digits, number) = '\0';
-    record_put(writer, digits);
+    records_put(writer, digits);
 }

@@ -31,7 +31,7 @@ struct record_writer {
 };
 
 void record_begin(struct record_writer *writer, size_t word_count);
-void record_put(struct record_writer *writer, const char *word);
+void records_put(struct record_writer *writer, const char *word);
 void record_put_number(struct record_writer *writer, uint64_t number);
 
 #endif

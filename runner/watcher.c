@@ -10,6 +10,7 @@
 #include "runner/status.h"
 #include "runner/system.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <math.h>
 #include <poll.h>

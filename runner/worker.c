@@ -70,7 +70,7 @@ static struct program_result run_here(const struct graph *graph, struct task *ta
     struct record_writer command = {0}, input = {0};
     task_command_put(&command, graph, task, false);
     for (uint32_t i = 0; task->lists_inputs && i < task->inputs.count; i++)
-        record_put(&input, graph_string(graph, task_input(graph, task, i)->path));
+        records_put(&input, graph_string(graph, task_input(graph, task, i)->path));
     char *progress_path = format_string(RUN_DIRECTORY "/progress-%td", task - graph->tasks);
     const struct program program = {
         .bin_directory = graph_string(graph, graph->job->bin_directory),
