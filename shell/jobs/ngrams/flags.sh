@@ -85,8 +85,7 @@ take_discount() {
 settle_model_flags() {
     if $legacy; then
         [[ ${tokenizer:=legacy} == legacy && ${smoothing:=legacy} == legacy ]] ||
-            usage_error "--legacy sets the tokenizer and the smoothing; to change one of them," \
-                "leave it out and give --tokenizer and --smoothing"
+            usage_error "--legacy sets both --tokenizer and --smoothing; leave it out to choose them"
     fi
     : "${tokenizer:=words}" "${smoothing:=kn}"
     [[ $smoothing != mkn || -z $discount ]] ||
@@ -98,11 +97,9 @@ settle_model_flags() {
 
 settle_export_flags() {
     [[ -z $arpa_path || $smoothing != legacy ]] ||
-        usage_error "--arpa needs probabilities, which legacy smoothing does not give;" \
-            "use --smoothing kn or mkn"
+        usage_error "legacy scores are no probabilities, so --arpa needs --smoothing kn or mkn"
     [[ -z $arpa_path || $tokenizer != legacy ]] ||
-        usage_error "--arpa needs sentence markers, which the legacy tokenizer does not make;" \
-            "use --tokenizer words or whitespace"
+        usage_error "--arpa needs the sentence markers of --tokenizer words or whitespace"
     [[ -n $combined_path || -z $locale_tag$max_words ]] ||
         usage_error "--locale and --max-words describe the word list; add --combined FILE"
     [[ ${locale_tag:=en} =~ ^[A-Za-z]{2,8}([-_][A-Za-z0-9]{1,8})*$ ]] ||
