@@ -30,15 +30,6 @@ example: spillgram --input corpus.txt --out-dir model && spillgram predict --mod
 END
 }
 
-die() {
-    printf 'spillgram: %s\n' "$1" >&2 || true
-    exit "${2:-1}"
-}
-
-usage_error() {
-    die "$1; see --help" 2
-}
-
 find_ourselves() {
     local self=${BASH_SOURCE[0]}
     [[ $self == /* ]] || self=$PWD/$self
@@ -59,6 +50,7 @@ main() {
     local command=ngrams
     PATH=${PATH:+$PATH:}/usr/local/bin:/usr/bin:/bin
     find_ourselves
+    source "$SHELL_DIR/messages.sh"
     case ${1-} in
     '') usage >&2 && exit 2 ;;
     -h | --help | help) usage && exit ;;

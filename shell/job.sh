@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # The life of a job, from its flags to its results. docs/runner.md says what a job provides.
 
-# shellcheck source=flags.sh
-source "$SHELL_DIR/flags.sh"
+# shellcheck source=job_flags.sh
+source "$SHELL_DIR/job_flags.sh"
 # shellcheck source=resources.sh
 source "$SHELL_DIR/resources.sh"
 # shellcheck source=tasks.sh
