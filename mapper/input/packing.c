@@ -7,7 +7,11 @@ static const struct {
     [PACKING_PLAIN] = {"plain", "", {"", 0}},
     [PACKING_GZIP] = {"gzip", ".gz", {"\x1f\x8b", 2}},
     [PACKING_BZIP2] = {"bzip2", ".bz2", {"BZh", 3}},
-    [PACKING_XZ] = {"xz", ".xz", {"\xfd" "7zXZ\0", 6}},
+    [PACKING_XZ] = {"xz",
+                    ".xz",
+                    {"\xfd"
+                     "7zXZ\0",
+                     6}},
     [PACKING_ZSTD] = {"zstd", ".zst", {"\x28\xb5\x2f\xfd", 4}},
 };
 

@@ -12,6 +12,7 @@ enum {
     USUAL_MAX_CHUNKS = 1000, /* chunks grow, up to the next limit, rather than pass this */
     GROWN_CHUNK_BYTES = 1 << 30,
     LEAST_CHUNK_BYTES = 1 << 20, /* unless less is asked for */
+    UNCUT_HEAD_BYTES = 1 << 20,  /* from which a file's first task tells whether it is text */
     SHARDS_PER_WORKER = 4,
     MOST_BYTES_PER_SHARD = 128 << 20,
     LEAST_BYTES_PER_SHARD = 1 << 20,
@@ -66,6 +67,7 @@ struct splitter {
     struct chunk_plan plan;
     uint64_t position; /* in all the texts together */
     uint64_t chunk_bytes;
+    uint64_t uncut_head_bytes;
     bool cut_at_cr;
 };
 
@@ -82,10 +84,10 @@ static void split_text(struct splitter *splitter, uint64_t number, const char *p
     struct mapped_file text = {0};
     for (uint64_t offset = 0, end; offset < size; offset = end) {
         uint64_t room = splitter->chunk_bytes - splitter->position % splitter->chunk_bytes;
-        if (room < size - offset && !text.mapping)
+        uint64_t aim = max_u64(offset + room, splitter->uncut_head_bytes);
+        if (aim < size && !text.mapping)
             text = mapped_file_open_range(path, 0, size);
-        end = room < size - offset ? next_line_start(&text, offset + room - 1, splitter->cut_at_cr)
-                                   : size;
+        end = aim < size ? next_line_start(&text, aim - 1, splitter->cut_at_cr) : size;
         chunk_plan_add_piece(plan, (struct piece){number, offset, end - offset});
         splitter->position += end - offset;
         if (end - offset >= room ||
@@ -108,6 +110,7 @@ struct chunk_plan split_texts(const char *const *paths, size_t count,
     struct splitter splitter = {
         .plan.shards = choose_shards(total_bytes, settings),
         .chunk_bytes = divide_up(total_bytes, choose_chunk_count(total_bytes, settings)),
+        .uncut_head_bytes = min_u64(UNCUT_HEAD_BYTES, settings->chunk_bytes),
         .cut_at_cr = settings->cut_at_cr,
     };
     for (size_t i = 0; i < count; i++)

@@ -94,7 +94,8 @@ static pid_t start_decompressor(enum packing packing, const struct unpack_settin
     static const char *const variables[] = {"GZIP", "BZIP", "BZIP2", "XZ_OPT", "XZ_DEFAULTS"};
     for (size_t i = 0; i < LENGTH_OF(variables); i++)
         unsetenv(variables[i]);
-    uint64_t megabytes = (max_u64(settings->memory_bytes, 2 * OWN_MEMORY_BYTES) - OWN_MEMORY_BYTES) >> 20;
+    uint64_t megabytes =
+        (max_u64(settings->memory_bytes, 2 * OWN_MEMORY_BYTES) - OWN_MEMORY_BYTES) >> 20;
     char limit[64], threads[64];
     const char *argv[] = {packing_name(packing), "-dc", NULL, NULL, NULL};
     if (packing == PACKING_XZ) {
