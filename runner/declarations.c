@@ -47,9 +47,9 @@ static void add_chunk(struct loader *loader, struct task *task, const char *numb
         const struct piece *piece = &plan->pieces[i];
         if (piece->text >= loader->text_count)
             fail("the plan of chunks does not fit the inputs; use --force");
-        graph_add_range(&loader->builder, &task->ranges,
-                        (struct file_range){loader->texts[piece->text], 0, piece->offset,
-                                            piece->length});
+        graph_add_range(
+            &loader->builder, &task->ranges,
+            (struct file_range){loader->texts[piece->text], 0, piece->offset, piece->length});
     }
 }
 

@@ -68,8 +68,9 @@ char *disk_space_check(const struct graph *graph)
                                 directory, size_text(need).text, size_text(available).text);
     } else if (!has_warned()) {
         journal_add("nearly_full", json_true());
-        journal_warning("the disk of %s is nearly full: %s is free, and the job needs about %s more",
-                        directory, size_text(available).text, size_text(need).text);
+        journal_warning(
+            "the disk of %s is nearly full: %s is free, and the job needs about %s more", directory,
+            size_text(available).text, size_text(need).text);
     }
     free(directory);
     return refusal;

@@ -28,8 +28,9 @@ int main(int argc, char **argv)
     static struct string_list directories;
     const struct command_spec command = {
         .usage = "spillgram finished WORK_DIR",
-        .summary = "Prints a line for each finished task: a checksum, its marker, and those of its\n"
-                   "outputs that still exist. A copy of these files resumes the job anywhere.",
+        .summary =
+            "Prints a line for each finished task: a checksum, its marker, and those of its\n"
+            "outputs that still exist. A copy of these files resumes the job anywhere.",
         .example = "spillgram finished model/work",
         .operands = &directories,
     };

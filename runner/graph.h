@@ -70,6 +70,7 @@ struct task {
     bool lists_inputs; /* gets the paths of its inputs on stdin */
 
     bool remade; /* runs only to bring back outputs whose content is known */
+    bool ran_in_earlier_phase;
     _Atomic enum task_state state;
     struct progress progress;
     uint64_t input_bytes, memory_bytes;
@@ -96,6 +97,7 @@ struct job {
     bool local_takes_remote; /* tasks marked --remote may also run here */
     bool disposable;         /* the work directory ends with the run, so nothing is hashed */
 
+    uint32_t logged_stages;   /* how many have had their line */
     _Atomic uint32_t changes; /* a futex, raised whenever a waiting task might go on */
     _Atomic int failure;      /* the first failed task's exit status */
 };

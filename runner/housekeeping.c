@@ -50,7 +50,8 @@ static void tidy_directories(const struct graph *graph, bool create)
 {
     json_t *directories = directories_of_outputs(graph), *unused;
     const char *directory;
-    json_object_foreach (directories, directory, unused) {
+    json_object_foreach(directories, directory, unused)
+    {
         if (create && *directory)
             make_parent_directories(directory);
         remove_temporaries_in(directory);
@@ -108,7 +109,8 @@ static void update_ledger(const struct graph *graph, bool whole_job)
     }
     const char *path;
     void *next;
-    json_object_foreach_safe (paths, next, path, in_this_plan) {
+    json_object_foreach_safe(paths, next, path, in_this_plan)
+    {
         if (whole_job && !json_is_true(in_this_plan)) {
             remove_file(path);
             json_object_del(paths, path);

@@ -7,20 +7,15 @@
 #include "runner/layout.h"
 #include "runner/manifest.h"
 #include "runner/sealed_file.h"
-#include "runner/status.h"
+#include "runner/stream_copy.h"
 #include "runner/system.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-enum {
-    PIPE_BUFFER_BYTES = 1 << 20
-};
 
 struct finder {
     const struct input_search *search;
@@ -47,8 +42,11 @@ static void add_file(struct finder *finder, const char *path, const char *name)
     if (head_length < 0)
         fail_errno("cannot read %s", name);
     close(fd);
-    struct input input = {path, name, packing_of((struct text){head, (size_t)head_length}),
-                          {(uint64_t)status.st_size, 0}, file_stamp(&status)};
+    struct input input = {path,
+                          name,
+                          packing_of((struct text){head, (size_t)head_length}),
+                          {(uint64_t)status.st_size, 0},
+                          file_stamp(&status)};
     if (input.packing == PACKING_PLAIN && packing_is_cut_short(name, input.content.size_bytes))
         fail("%s is cut short: it is too small to be a compressed file; get it again", name);
     if (!finder->search->skip_hashes &&
@@ -58,33 +56,12 @@ static void add_file(struct finder *finder, const char *path, const char *name)
     finder->count++;
 }
 
-static void await_input(const struct finder *finder, int fd, const char *name)
-{
-    struct pollfd stream = {.fd = fd, .events = POLLIN};
-    for (uint64_t waited = 0; poll(&stream, 1, 1000) <= 0;)
-        if (++waited >= finder->search->stall_seconds)
-            status_fail("stalled", "stalled: %s gave nothing for %s; see --stall-timeout", name,
-                        duration_text((double)waited).text);
-}
-
 static void add_stream(struct finder *finder, int fd, const char *name)
 {
     char *path = format_string(RUN_DIRECTORY "/pipe-%zu", finder->count);
-    char *buffer = allocate(PIPE_BUFFER_BYTES, 1);
-    int copy = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    (void)fcntl(fd, F_SETPIPE_SZ, PIPE_BUFFER_BYTES);
-    for (ssize_t count = 1; count != 0; status_heartbeat()) {
-        await_input(finder, fd, name);
-        count = read(fd, buffer, PIPE_BUFFER_BYTES);
-        if (count < 0 && errno != EAGAIN && errno != EINTR)
-            fail_errno("cannot read %s", name);
-        if (copy < 0 || (count > 0 && !write_fully(copy, buffer, (size_t)count)))
-            fail_errno("cannot copy %s into the work directory", name);
-    }
-    if (close(copy) != 0)
-        fail_errno("cannot copy %s into the work directory", name);
+    const struct stream stream = {fd, name, finder->search->stall_seconds};
+    stream_copy(&stream, path, finder->search->pack_pipes);
     add_file(finder, path, name);
-    free(buffer);
     free(path);
 }
 

@@ -11,6 +11,7 @@ struct input_search {
     const char *out_directory;
     uint64_t threads, stall_seconds;
     bool skip_hashes;
+    bool pack_pipes; /* plain bytes from a pipe are stored through zstd */
 };
 
 void input_finder_run(const struct input_search *search, const struct string_list *arguments);

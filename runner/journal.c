@@ -70,10 +70,9 @@ void journal_task_messages(const json_t *facts, bool quiet)
 {
     size_t i;
     const json_t *message;
-    json_array_foreach (json_object_get(facts, "warnings"), i, message)
-        if (json_is_string(message))
-            journal_warning("%s", json_string_value(message));
-    json_array_foreach (json_object_get(facts, "notes"), i, message)
-        if (json_is_string(message) && !quiet)
-            fprintf(stderr, "spillgram: note: %s\n", json_string_value(message));
+    json_array_foreach(json_object_get(facts, "warnings"), i, message) if (json_is_string(message))
+        journal_warning("%s", json_string_value(message));
+    json_array_foreach(json_object_get(facts, "notes"), i,
+                       message) if (json_is_string(message) && !quiet)
+        fprintf(stderr, "spillgram: note: %s\n", json_string_value(message));
 }

@@ -19,6 +19,7 @@ int main(int argc, char **argv)
         {"--threads N", OPTION_NUMBER, &search.threads, OPTIONAL, "for hashing"},
         {"--stall-seconds N", OPTION_NUMBER, &search.stall_seconds, OPTIONAL, "to wait for a pipe"},
         {"--skip-hashes", OPTION_FLAG, &search.skip_hashes, OPTIONAL, "nothing will be resumed"},
+        {"--pack-pipes", OPTION_FLAG, &search.pack_pipes, OPTIONAL, "store pipes compressed"},
     };
     const struct command_spec command = {
         .usage = "list-inputs --names FILE --base-dir DIR --out-dir DIR [OPTION...]",

@@ -44,12 +44,12 @@ static json_t *outputs_of(const struct graph *graph, const struct task *task)
 void marker_write(const struct graph *graph, const struct task *task, const char *host,
                   const struct task_outcome *outcome)
 {
-    json_t *json = json_pack(
-        "{so sI sf sf so sf sI sO* so}", "key", json_hash(task_key(graph, task)), "run",
-        (json_int_t)graph->job->run_id, "started", task->started, "ended", task->ended, "host",
-        json_string_lossy(host, strlen(host)), "cpu_seconds", outcome->cpu_seconds,
-        "peak_memory_bytes", (json_int_t)outcome->peak_memory_bytes, "facts", outcome->facts,
-        "outputs", outputs_of(graph, task));
+    json_t *json =
+        json_pack("{so sI sf sf so sf sI sO* so}", "key", json_hash(task_key(graph, task)), "run",
+                  (json_int_t)graph->job->run_id, "started", task->started, "ended", task->ended,
+                  "host", json_string_lossy(host, strlen(host)), "cpu_seconds",
+                  outcome->cpu_seconds, "peak_memory_bytes", (json_int_t)outcome->peak_memory_bytes,
+                  "facts", outcome->facts, "outputs", outputs_of(graph, task));
     char *text = json_dumps(json, JSON_COMPACT);
     char *path = path_of(graph_string(graph, task->name));
     if (!text)

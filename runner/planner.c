@@ -23,7 +23,7 @@ static bool inputs_are_settled(const struct graph *graph, const struct task *tas
     return true;
 }
 
-static bool reuse_marker(const struct graph *graph, const struct task *task, bool this_run_only)
+static bool reuse_marker(const struct graph *graph, struct task *task, bool this_run_only)
 {
     struct marker marker;
     if (!inputs_are_settled(graph, task) || !marker_read(graph_string(graph, task->name), &marker))
@@ -32,6 +32,12 @@ static bool reuse_marker(const struct graph *graph, const struct task *task, boo
                  (!this_run_only || marker.run_id == graph->job->run_id);
     for (uint32_t i = 0; valid && i < task->outputs.count; i++)
         task_output(graph, task, i)->content = marker_output_content(&marker, i);
+    if (valid && marker.run_id == graph->job->run_id) {
+        task->ran_in_earlier_phase = true;
+        task->started = marker.started;
+        task->ended = marker.ended;
+        task->memory_bytes = marker.outcome.peak_memory_bytes;
+    }
     marker_free(&marker);
     return valid;
 }
@@ -40,6 +46,7 @@ static bool reuse_marker(const struct graph *graph, const struct task *task, boo
 static void inherit_from_last_phase(const struct graph *graph, enum trust trust)
 {
     struct graph last = board_open();
+    graph->job->logged_stages = last.job->logged_stages;
     for (uint32_t i = 0; trust == TRUST_CHECKED_FILES && i < last.count.files; i++)
         if (content_equal(last.files[i].content, graph->files[i].content))
             graph->files[i].presence = last.files[i].presence;

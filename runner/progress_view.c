@@ -1,9 +1,8 @@
 #include "runner/progress_view.h"
 
-#include "common/memory.h"
 #include "runner/disk_space.h"
 #include "runner/journal.h"
-#include "runner/stage_tally.h"
+#include "runner/stage_lines.h"
 #include "runner/status.h"
 #include "runner/system.h"
 
@@ -11,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#define NO_STAGE UINT32_MAX
 
 enum {
     BAR_CELLS = 24
@@ -23,7 +24,7 @@ static const double SAMPLE_SECONDS = 0.1, SAMPLE_SHARE_OF_RUN = 0.01;
 static const double DISK_WALK_SHARE_OF_TIME = 0.01;
 
 struct stage_state {
-    uint32_t tasks, done, scheduled;
+    uint32_t tasks, done;
     double fraction;
 };
 
@@ -43,7 +44,6 @@ static struct stage_state state_of(const struct graph *graph, uint32_t stage)
             continue;
         state.tasks++;
         state.done += task_is_done(task);
-        state.scheduled += task_is_scheduled(task);
         state.fraction += fraction_of(task);
     }
     state.fraction /= fmax(state.tasks, 1);
@@ -57,8 +57,7 @@ struct progress_view progress_view_create(const struct graph *graph)
     return (struct progress_view){
         .graph = graph,
         .on_terminal = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0),
-        .stage_ended = allocate(graph->job->stages.count, sizeof(bool)),
-        .stage = UINT32_MAX,
+        .stage = NO_STAGE,
         .next_line = now + LINE_SECONDS,
         .next_sample = now + SAMPLE_SECONDS,
         .last_sample = now,
@@ -70,33 +69,6 @@ void progress_view_clear(struct progress_view *view)
     if (view->bar_shown)
         fputs("\r\033[K", stderr);
     view->bar_shown = false;
-}
-
-void progress_view_free(struct progress_view *view)
-{
-    progress_view_clear(view);
-    free(view->stage_ended);
-}
-
-static void print_stage_end(const struct graph *graph, uint32_t stage, struct stage_state state)
-{
-    struct stage_tally tally = {0};
-    uint64_t read_bytes = 0;
-    for (const struct task *task = graph->tasks; task < graph->tasks + graph->count.tasks; task++) {
-        if (task->stage == stage && task_is_scheduled(task)) {
-            stage_tally_add(&tally,
-                            (struct task_period){task->started, task->ended, task->memory_bytes});
-            read_bytes += task->input_bytes;
-        }
-    }
-    char reused[32] = "";
-    if (state.scheduled < state.tasks)
-        snprintf(reused, sizeof reused, " (%u more reused)", state.tasks - state.scheduled);
-    fprintf(stderr, "%-10s %7s  %u task%s%s, %s in, %s of memory\n", graph_stage_name(graph, stage),
-            duration_text(stage_tally_seconds(&tally)).text, state.scheduled,
-            state.scheduled == 1 ? "" : "s", reused, size_text(read_bytes).text,
-            size_text(stage_tally_peak_memory(&tally)).text);
-    free(tally.periods);
 }
 
 static double run_seconds(const struct graph *graph)
@@ -151,43 +123,39 @@ static void take_sample(struct progress_view *view, double now)
     view->next_sample = now + fmax(SAMPLE_SECONDS, run_seconds(graph) * SAMPLE_SHARE_OF_RUN);
 }
 
-/* Returns whether any has just ended. `current` becomes the first that has not. */
-static bool end_stages(struct progress_view *view, uint32_t *current)
+static uint32_t first_unfinished_stage(const struct graph *graph)
 {
-    bool any_ended = false;
-    *current = UINT32_MAX;
-    for (uint32_t stage = 0; stage <= view->graph->job->stop_stage; stage++) {
-        struct stage_state state = state_of(view->graph, stage);
-        if (state.done < state.tasks && *current == UINT32_MAX)
-            *current = stage;
-        if (state.done < state.tasks || !state.scheduled || view->stage_ended[stage])
-            continue;
-        view->stage_ended[stage] = any_ended = true;
-        progress_view_clear(view);
-        if (!view->graph->job->quiet)
-            print_stage_end(view->graph, stage, state);
-        if (view->stage == UINT32_MAX)
-            view->stage = stage;
-    }
-    return any_ended;
+    uint32_t first = NO_STAGE;
+    for (const struct task *task = graph->tasks; task < graph->tasks + graph->count.tasks; task++)
+        if (task_is_scheduled(task) && !task_is_done(task) && task->stage < first)
+            first = task->stage;
+    return first;
+}
+
+static void begin_stage(struct progress_view *view, uint32_t stage, double now)
+{
+    view->stage = stage;
+    view->stage_began = view->next_status = now;
+    view->stage_began_at_fraction = state_of(view->graph, stage).fraction;
+    progress_view_clear(view);
+    stage_lines_print(view->graph, stage);
 }
 
 bool progress_view_update(struct progress_view *view, double idle_seconds)
 {
     const struct job *job = view->graph->job;
     double now = steady_seconds();
-    uint32_t current;
-    bool any_ended = end_stages(view, &current);
-    if (view->stage != UINT32_MAX && (any_ended || now >= view->next_sample))
+    uint32_t current = first_unfinished_stage(view->graph);
+    bool stage_ended = view->stage != NO_STAGE && current != view->stage;
+    if (view->stage != NO_STAGE && (stage_ended || now >= view->next_sample))
         take_sample(view, now);
-    if (current == UINT32_MAX)
-        return any_ended;
-    struct stage_state state = state_of(view->graph, current);
-    if (current != view->stage) {
-        view->stage = current;
-        view->stage_began = view->next_status = now;
-        view->stage_began_at_fraction = state.fraction;
+    if (current == NO_STAGE) {
+        view->stage = NO_STAGE;
+        return stage_ended;
     }
+    if (current != view->stage)
+        begin_stage(view, current, now);
+    struct stage_state state = state_of(view->graph, current);
     if (now >= view->next_status) {
         status_report(graph_stage_name(view->graph, current),
                       (current + state.fraction) / (job->stop_stage + 1), idle_seconds);
@@ -195,5 +163,5 @@ bool progress_view_update(struct progress_view *view, double idle_seconds)
     }
     if (!job->quiet)
         show_progress(view, state, now);
-    return any_ended;
+    return stage_ended;
 }

@@ -8,7 +8,6 @@
 struct progress_view {
     const struct graph *graph;
     bool on_terminal, bar_shown;
-    bool *stage_ended;
     uint32_t stage;
     double stage_began, stage_began_at_fraction;
     double next_bar, next_line, next_status, next_sample, next_disk_walk;
@@ -21,6 +20,5 @@ struct progress_view progress_view_create(const struct graph *graph);
 bool progress_view_update(struct progress_view *view, double idle_seconds);
 /* Makes way for a message. */
 void progress_view_clear(struct progress_view *view);
-void progress_view_free(struct progress_view *view);
 
 #endif

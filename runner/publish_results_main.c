@@ -2,16 +2,13 @@
 #include "runner/board.h"
 #include "runner/publisher.h"
 #include "runner/report.h"
+#include "runner/stage_lines.h"
 #include "runner/status.h"
 #include "runner/system.h"
 
 static void print_summary(const struct graph *graph, const json_t *report)
 {
-    size_t i;
-    const json_t *stage;
-    json_array_foreach (json_object_get(report, "stages"), i, stage)
-        if (json_is_true(json_object_get(stage, "reused")))
-            fprintf(stderr, "%-10s reused\n", json_string_value(json_object_get(stage, "name")));
+    stage_lines_print(graph, graph->job->stop_stage + 1);
     struct short_text time = duration_text(json_number_value(json_object_get(report, "seconds")));
     if (graph->job->disposable)
         fprintf(stderr, "done in %s\n", time.text);

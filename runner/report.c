@@ -79,9 +79,10 @@ static void add_facts(json_t *report, json_t *facts)
     const char *name, *total_name;
     json_t *value, *amount;
     journal_task_messages(facts, true);
-    json_object_foreach (facts, name, value) {
+    json_object_foreach(facts, name, value)
+    {
         if (strcmp(name, "totals") == 0) {
-            json_object_foreach (value, total_name, amount)
+            json_object_foreach(value, total_name, amount)
                 add_to(json_object_get(report, name), total_name, json_integer_value(amount));
         } else if (strcmp(name, "notes") == 0) {
             json_array_extend(json_object_get(report, name), value);
@@ -161,12 +162,12 @@ static json_t *outputs_of(const struct manifest *results)
 static json_t *hosts_of(const struct graph *graph)
 {
     json_t *hosts = json_array();
-    for (const struct host *host = graph->hosts + 1; host < graph->hosts + graph->count.hosts; host++)
-        json_array_append_new(hosts, json_pack("{so sb sI sI}", "name",
-                                               json_text(graph_string(graph, host->name)), "lost",
-                                               host->dead, "sent_bytes",
-                                               (json_int_t)host->sent_bytes, "received_bytes",
-                                               (json_int_t)host->received_bytes));
+    for (const struct host *host = graph->hosts + 1; host < graph->hosts + graph->count.hosts;
+         host++)
+        json_array_append_new(
+            hosts, json_pack("{so sb sI sI}", "name", json_text(graph_string(graph, host->name)),
+                             "lost", host->dead, "sent_bytes", (json_int_t)host->sent_bytes,
+                             "received_bytes", (json_int_t)host->received_bytes));
     return hosts;
 }
 

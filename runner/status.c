@@ -53,9 +53,9 @@ void status_open(const char *out_directory)
 void status_begin(const char *out_directory, const char *job, int pid, uint64_t stall_seconds)
 {
     status_path = format_string("%s/" STATUS_NAME, out_directory);
-    status = json_pack("{si ss ss si sf sI}", "version", 1, "state", "running", "job", job, "pid",
-                       pid, "started", wall_seconds(), "stall_timeout_seconds",
-                       (json_int_t)stall_seconds);
+    status =
+        json_pack("{si ss ss si sf sI}", "version", 1, "state", "running", "job", job, "pid", pid,
+                  "started", wall_seconds(), "stall_timeout_seconds", (json_int_t)stall_seconds);
     /* If the disk is too full for the new status, the old "done" must not stand. */
     remove_file(status_path);
     status_report("input", 0, 0);

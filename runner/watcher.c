@@ -184,7 +184,7 @@ int watcher_run(const struct graph *graph, const char *const dispatcher[])
     end_processes(&watcher, child);
     if (!watcher.cause && !ending_signal)
         look(&watcher);
-    progress_view_free(&watcher.view);
+    progress_view_clear(&watcher.view);
     char *complaint_text = memory_file_take(complaints, NULL);
     int status = conclude(&watcher, complaint_text);
     free(complaint_text);

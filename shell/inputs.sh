@@ -9,14 +9,16 @@ readonly PLAN_FILE=input/plan
 readonly UNPACK_BATCH_FILES=200 UNPACK_BATCH_BYTES=$((8 << 20))
 readonly USUAL_COMPRESSION_RATIO=3
 
+PACK_PIPES=false
 unset INPUT_BYTES
 
 find_inputs() {
-    local base_directory=$1 skip_hashes=()
-    ! $DISPOSABLE || skip_hashes=(--skip-hashes)
+    local base_directory=$1 options=()
+    ! $DISPOSABLE || options+=(--skip-hashes)
+    ! $PACK_PIPES || options+=(--pack-pipes)
     printf '%s\0' "${INPUTS[@]}" 2>/dev/null >"$RUN_DIR/names" || fail_to_write
     helper list-inputs --names "$RUN_DIR/names" --base-dir "$base_directory" --out-dir "$OUT_DIR" \
-        --threads "$WORKERS" --stall-seconds "$STALL_SECONDS" "${skip_hashes[@]}"
+        --threads "$WORKERS" --stall-seconds "$STALL_SECONDS" "${options[@]}"
 }
 
 list_inputs() {
