@@ -28,9 +28,9 @@ test_every_flag_in_a_help_text_is_in_the_docs() {
     for command in ngrams wiki stats generate predict prob mnemonic eval status report; do
         spillgram "$command" --help >usage
         expect_text usage 'example'
-        for flag in $(grep -oE '^ +--[a-z-]+' usage | grep -v -e --help -e --version); do
+        while read -r flag; do
             grep -qE -- "$flag\\b" manual || fail "no page tells of $command $flag"
-        done
+        done < <(grep -oE '^ +--[a-z-]+' usage | grep -v -e --help -e --version)
     done
 }
 

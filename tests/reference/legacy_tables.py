@@ -27,7 +27,9 @@ def main():
         scores = {}
         for word in sorted({*seen, *shorter}):
             lower = shorter.get(word, endings[word] / endings.total())
-            scores[word] = max(seen[word] - discount, 0) / total + discount * len(seen) / total * lower
+            scores[word] = (
+                max(seen[word] - discount, 0) / total + discount * len(seen) / total * lower
+            )
         return dict(sorted(scores.items(), key=lambda pair: -pair[1])[:limit])
 
     def followers(context):
