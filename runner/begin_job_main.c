@@ -1,7 +1,9 @@
 #include "common/bytes.h"
 #include "common/options.h"
+#include "runner/layout.h"
 #include "runner/lock.h"
 #include "runner/status.h"
+#include "runner/system.h"
 
 #include <unistd.h>
 
@@ -19,14 +21,19 @@ int main(int argc, char **argv)
     };
     const struct command_spec command = {
         .usage = "begin-job OPTION...",
-        .summary = "Locks a job's directories for the calling shell, and marks the job as running.",
+        .summary = "Locks a job's directories for the calling shell, and marks the job as running.\n"
+"It runs in the work directory, and empties " RUN_DIRECTORY ".",
         .example = "begin-job --job stats --out-dir out --out-lock 10 --work-dir out/work "
                    "--work-lock 11 --stall-seconds 60",
         .options = options,
         .option_count = LENGTH_OF(options),
     };
     options_parse(&command, argc, argv);
+    job_helper_start();
     lock_take((int)out_lock, out_directory, getppid());
     lock_take((int)work_lock, work_directory, getppid());
     status_begin(out_directory, job, getppid(), stall_seconds);
+    remove_tree(RUN_DIRECTORY);
+    if (mkdir(RUN_DIRECTORY, 0777) != 0)
+        fail_errno("cannot write in %s", work_directory);
 }

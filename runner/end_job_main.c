@@ -1,6 +1,8 @@
 #include "common/bytes.h"
 #include "common/options.h"
+#include "runner/layout.h"
 #include "runner/status.h"
+#include "runner/system.h"
 
 int main(int argc, char **argv)
 {
@@ -11,12 +13,13 @@ int main(int argc, char **argv)
     };
     const struct command_spec command = {
         .usage = "end-job --out-dir DIR [--failure TEXT]",
-        .summary = "Marks a running job as done or failed.",
+        .summary = "Marks a running job as done or failed, and removes " RUN_DIRECTORY ".",
         .example = "end-job --out-dir out --failure 'ended by signal 15'",
         .options = options,
         .option_count = LENGTH_OF(options),
     };
     options_parse(&command, argc, argv);
+    remove_tree(RUN_DIRECTORY);
     status_open(out_directory);
     status_end(message ? "failed" : "done", message ? message : "");
 }

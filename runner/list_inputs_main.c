@@ -29,7 +29,7 @@ int main(int argc, char **argv)
         .option_count = LENGTH_OF(options),
     };
     options_parse(&command, argc, argv);
-    helper_start();
+    job_helper_start();
     status_open(search.out_directory);
     content_hash_set_heartbeat(status_heartbeat);
 

@@ -50,7 +50,7 @@ int main(int argc, char **argv)
     };
     options_parse(&command, argc, argv);
     options_check_range("--retries", retries, TRUST_CHECKED_FILES, TRUST_THIS_RUN);
-    helper_start();
+    job_helper_start();
 
     static struct graph graph;
     graph = declarations_load();

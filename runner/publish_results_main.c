@@ -26,7 +26,7 @@ int main(int argc, char **argv)
         .example = "cd model/work && publish-results",
     };
     options_parse(&command, argc, argv);
-    helper_start();
+    job_helper_start();
     const struct graph graph = board_open();
     const char *out_directory = graph_string(&graph, graph.job->out_directory);
     status_open(out_directory);

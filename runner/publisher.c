@@ -165,7 +165,8 @@ struct manifest publisher_run(const struct graph *graph)
             graph->tasks[file->producer].stage <= graph->job->stop_stage)
             prepare_result(&publication, file);
     clear_the_way(&publication);
-    manifest_write(&publication.after);
+    if (!graph->job->disposable)
+        manifest_write(&publication.after);
     move_in(&publication);
     manifest_free(&publication.before);
     free(publication.arrivals);

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,6 +38,14 @@ void helper_start(void)
     signal(SIGXFSZ, SIG_IGN);
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0)
         fail_errno("cannot follow the parent process");
+}
+
+void job_helper_start(void)
+{
+    helper_start();
+    const char *shell = getenv("SPILLGRAM_PID");
+    if (shell && strtol(shell, NULL, 10) != getppid())
+        exit(STATUS_FAILED);
 }
 
 bool write_fully(int fd, const void *bytes, size_t length)
@@ -97,6 +106,20 @@ bool remove_file(const char *path)
     if (errno != ENOENT && errno != ENOTDIR)
         fail_errno("cannot remove %s", path);
     return false;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status;
+    (void)kind;
+    (void)place;
+    (void)remove(path);
+    return 0;
+}
+
+void remove_tree(const char *path)
+{
+    (void)nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }
 
 void make_parent_directories(const char *path)

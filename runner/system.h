@@ -12,6 +12,8 @@ double steady_seconds(void);
 
 /* Every program of the runner dies with its parent, and reports a write past `ulimit -f`. */
 void helper_start(void);
+/* The same for a child of the job's shell, which may have died already. */
+void job_helper_start(void);
 
 /* Returns false, with errno set, if a write fails. */
 bool write_fully(int fd, const void *bytes, size_t length);
@@ -25,6 +27,8 @@ char *memory_file_take(int fd, size_t *length);
 
 /* Returns whether there was such a file. */
 bool remove_file(const char *path);
+/* Follows no links, and passes over what it cannot remove. */
+void remove_tree(const char *path);
 void make_parent_directories(const char *path);
 bool same_file(const struct stat *a, const struct stat *b);
 /* Changes whenever a file is written or replaced, even if its mtime is put back. */

@@ -19,7 +19,7 @@ int main(int argc, char **argv)
     if (dispatcher.count == 0)
         fail_usage("a command is required");
     words_add(&dispatcher, NULL);
-    helper_start();
+    job_helper_start();
     const struct graph graph = board_open();
     status_open(graph_string(&graph, graph.job->out_directory));
     return watcher_run(&graph, dispatcher.items);

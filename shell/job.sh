@@ -14,8 +14,8 @@ DISPOSABLE=false temporary_directory='' holds_locks=false
 
 # cron and daemons may start us with standard descriptors closed, which files would then take.
 steady_the_environment() {
-    export LC_ALL=C
-    unset CDPATH PARALLEL
+    export LC_ALL=C SPILLGRAM_PID=$$
+    unset CDPATH PARALLEL SPILLGRAM_DISPOSABLE
     { : 3>&2; } || exec 2>/dev/null
     { : 3<&0; } 2>/dev/null || exec </dev/null
     # A log that nobody reads any more is no reason to lose the job.
@@ -35,26 +35,28 @@ end_job() {
     elif ((status != 0)); then
         outcome=(--failure "exit status $status; the cause is in the job's own output")
     fi
-    if $holds_locks; then
-        rm -rf -- "${WORK_DIR:?}/$RUN_DIR"
-        "$BIN_DIR/end-job" --out-dir "$OUT_DIR" "${outcome[@]}" || true
-    fi
+    ! $holds_locks || "$BIN_DIR/end-job" --out-dir "$OUT_DIR" "${outcome[@]}" || true
     [[ -z $temporary_directory ]] || rm -rf -- "$temporary_directory"
     exit "$status"
 }
 
+make_temporary_directory() {
+    temporary_directory=$(mktemp -d -t spillgram.XXXXXXXX 2>/dev/null) ||
+        die "cannot make a directory in ${TMPDIR:-/tmp}; set TMPDIR, or use --out-dir"
+    [[ $temporary_directory == /* ]] || temporary_directory=$PWD/$temporary_directory
+    OUT_DIR=$temporary_directory
+    [[ -z $WORK_DIR ]] || return 0
+    DISPOSABLE=true
+    export SPILLGRAM_DISPOSABLE=1
+}
+
 # Leaves the shell in the work directory, and both variables free of symbolic links.
 make_directories() {
-    local complaint
-    if [[ -z $OUT_DIR ]]; then
-        temporary_directory=$(mktemp -d -t spillgram.XXXXXXXX 2>/dev/null) ||
-            die "cannot make a directory in ${TMPDIR:-/tmp}; set TMPDIR, or use --out-dir"
-        [[ $temporary_directory == /* ]] || temporary_directory=$PWD/$temporary_directory
-        OUT_DIR=$temporary_directory
-        [[ -n $WORK_DIR ]] || DISPOSABLE=true
-    fi
+    local complaint directories
     : "${WORK_DIR:=$OUT_DIR/work}"
-    complaint=$(mkdir -p -- "$OUT_DIR" "$OUT_DIR/.spillgram" "$WORK_DIR/.spillgram" 2>&1) || {
+    directories=("$OUT_DIR" "$OUT_DIR/.spillgram" "$WORK_DIR/.spillgram")
+    ! $DISPOSABLE || directories=("$WORK_DIR/$RUN_DIR")
+    complaint=$(mkdir -p -- "${directories[@]}" 2>&1) || {
         complaint=${complaint%%$'\n'*}
         die "${complaint#mkdir: }"
     }
@@ -73,8 +75,6 @@ lock_directories() {
     helper begin-job --job "$JOB" --out-dir "$OUT_DIR" --out-lock "$out_lock" \
         --work-dir "$WORK_DIR" --work-lock "$work_lock" --stall-seconds "$STALL_SECONDS"
     holds_locks=true
-    [[ ! -e $RUN_DIR ]] || rm -rf -- "$RUN_DIR"
-    mkdir -- "$RUN_DIR" 2>/dev/null || fail_to_write
 }
 
 declare_job() {
@@ -117,8 +117,9 @@ run_job() {
     trap 'exit 129' HUP
     trap 'exit 130' INT
     trap 'exit 143' TERM
+    [[ -n $OUT_DIR ]] || make_temporary_directory
     make_directories
-    lock_directories
+    $DISPOSABLE || lock_directories
     declare_job "$started"
     find_inputs "$base_directory"
     "${JOB}_tasks"
