@@ -8,9 +8,13 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+enum {
+    CACHE_BYTES = 16 << 20
+};
+
 struct dialogue dialogue_open(const char *model_directory, struct string_list operands, bool json)
 {
-    struct model *model = model_open(model_directory);
+    struct model *model = model_open(model_directory, CACHE_BYTES);
     return (struct dialogue){.model = model,
                              .json = json,
                              .operands = operands,

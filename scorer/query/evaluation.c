@@ -4,6 +4,8 @@
 #include "mapper/text/utf8.h"
 #include "scorer/query/suggest.h"
 
+#include <inttypes.h>
+
 enum {
     SHOWN_SUGGESTIONS = 3
 };
@@ -52,8 +54,8 @@ static void add_keystrokes(struct evaluation *evaluation, struct model *model, s
     evaluation->keystrokes_unaided++;
 }
 
-void evaluation_add(struct evaluation *evaluation, struct model *model,
-                    const struct phrase_token *token)
+static void add_token(struct evaluation *evaluation, struct model *model,
+                      const struct phrase_token *token)
 {
     if (token_begins(token)) {
         evaluation->sentences++;
@@ -77,4 +79,30 @@ void evaluation_add(struct evaluation *evaluation, struct model *model,
     evaluation->is_after_word = is_word;
     evaluation->history = history_with(evaluation->history, word);
     cache_trim(model->cache);
+}
+
+void evaluation_add_text(struct evaluation *evaluation, const struct mapped_file *text,
+                         const char *name)
+{
+    struct model *model = evaluation->model;
+    struct tokenizer *tokenizer = tokenizer_create(model->tokenizer, TOKENIZER_MIN_BUDGET);
+    tokenizer_start(tokenizer, (struct text){text->bytes, text->length}, name, true);
+    while (!tokenizer_at_end(tokenizer)) {
+        uint32_t tokens[TOKENIZER_MIN_CAPACITY];
+        size_t count = tokenizer_read(tokenizer, tokens, LENGTH_OF(tokens));
+        for (size_t i = 0; i < count; i++) {
+            struct phrase_token token = {(uint32_t)min_u64(tokens[i], TOKEN_FIRST_SPELLING),
+                                         tokenizer_word(tokenizer, tokens[i])};
+            add_token(evaluation, model, &token);
+        }
+        if (count == 0 && !tokenizer_at_end(tokenizer))
+            tokenizer_forget(tokenizer, NULL, 0);
+        mapped_file_release_before(text, tokenizer_position(tokenizer));
+    }
+    struct tokenizer_findings findings = tokenizer_findings(tokenizer);
+    if (findings.invalid_bytes > 0 && model->tokenizer != TOKENIZER_LEGACY)
+        warning("%s has %" PRIu64 " bytes that are not valid UTF-8, the first in line %" PRIu64
+                "; their words count as <skip>. If it is in another encoding, give --encoding",
+                name, findings.invalid_bytes, findings.first_invalid_line);
+    tokenizer_free(tokenizer);
 }

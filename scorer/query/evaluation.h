@@ -2,9 +2,11 @@
 #ifndef SCORER_QUERY_EVALUATION_H
 #define SCORER_QUERY_EVALUATION_H
 
+#include "common/mapped_file.h"
 #include "scorer/query/probability.h"
 
 struct evaluation {
+    struct model *model;
     uint64_t sentences, words;
     struct score all, known; /* of every token but <s>, and of those in the vocabulary */
     uint64_t trials, top1_hits, top3_hits;
@@ -14,8 +16,8 @@ struct evaluation {
     bool is_after_word;
 };
 
-/* Takes the text's next token. It trims the model's cache. */
-void evaluation_add(struct evaluation *evaluation, struct model *model,
-                    const struct phrase_token *token);
+/* Adds a whole file. `name` is for messages. */
+void evaluation_add_text(struct evaluation *evaluation, const struct mapped_file *text,
+                         const char *name);
 
 #endif

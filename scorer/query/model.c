@@ -11,7 +11,6 @@
 #include <sys/stat.h>
 
 enum {
-    CACHE_BYTES = 16 << 20,
     MANIFEST_VERSION = 1,
 };
 
@@ -133,12 +132,12 @@ static void apply_manifest(struct model *model, const struct manifest *manifest)
     }
 }
 
-struct model *model_open(const char *directory)
+struct model *model_open(const char *directory, size_t cache_bytes)
 {
     check_files(directory);
     struct manifest manifest = read_manifest(directory);
     struct model *model = allocate(1, sizeof *model);
-    model->cache = cache_create(CACHE_BYTES);
+    model->cache = cache_create(cache_bytes);
     model->counts =
         database_open(directory, "counts.sqlite", COUNTS_APPLICATION_ID, manifest.model_id);
     model->normalized =

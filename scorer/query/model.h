@@ -15,11 +15,6 @@
             "the --out-dir of an ngrams or wiki run"                                               \
     }
 
-/* The statements that read the n-grams of one order. */
-struct gram_statements {
-    sqlite3_stmt *one, *range;
-};
-
 struct model {
     unsigned order;
     enum tokenizer_kind tokenizer;
@@ -35,19 +30,20 @@ struct model {
 
     struct database counts, normalized;
     sqlite3_stmt *first_word_from, *word_by_id, *summary;
-    struct gram_statements grams[MAX_ORDER + 1][COUNT_KINDS]; /* by order; made on first use */
+    sqlite3_stmt *followers[MAX_ORDER + 1][COUNT_KINDS]; /* by order; made on first use */
     struct cache *cache;
 };
 
 /* The first part of every key in the model's cache. */
 enum cached {
     CACHED_WORD,
+    CACHED_PREFIX,
     CACHED_LEVEL,
     CACHED_SUGGESTIONS,
 };
 
 /* Fails with a message that says what to do where the directory holds no usable model. */
-struct model *model_open(const char *directory);
+struct model *model_open(const char *directory, size_t cache_bytes);
 void model_close(struct model *model);
 
 static inline bool model_has_markers(const struct model *model)
