@@ -7,9 +7,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* One transaction for the program's life saves locking the file for every look-up. Pages are read
- * into a small cache, not mapped, so that the resident set does not grow with the model. */
-static const char SET_UP[] = "PRAGMA cache_size = -6000; PRAGMA mmap_size = 0; BEGIN";
+/* One transaction for the program's life saves locking the file for every look-up. Pages are read,
+ * not mapped, so that the resident set does not grow with the model; and into a small cache, as
+ * reading a page again costs less than touching fresh memory. */
+static const char SET_UP[] = "PRAGMA cache_size = -800; PRAGMA mmap_size = 0; BEGIN";
 
 void database_fail_damaged(const struct database *database, const char *cause)
 {

@@ -120,13 +120,20 @@ static void add_bare_digits(struct dictionary *dictionary, size_t start, size_t 
     add_piece(&dictionary->starting_at[start], (struct piece){digits, word, start + length});
 }
 
+static int compare_words(const void *a, const void *b)
+{
+    const struct piece *first = a, *second = b;
+    return (first->word > second->word) - (first->word < second->word);
+}
+
 const struct piece_list *dictionary_pieces(struct dictionary *dictionary,
                                            const struct phone_number *number)
 {
     dictionary->number = number;
     for (size_t start = 0; start < number->length; start++) {
         const char *rest = number->digits + start;
-        dictionary->starting_at[start].count = 0;
+        struct piece_list *list = &dictionary->starting_at[start];
+        list->count = 0;
         if (strspn(rest, "01") > 0)
             add_bare_digits(dictionary, start, strspn(rest, "01"));
         size_t longest = min_u64(strcspn(rest, "01"), KEYPAD_CODE_DIGITS);
@@ -137,6 +144,8 @@ const struct piece_list *dictionary_pieces(struct dictionary *dictionary,
             else
                 add_from_list(dictionary, start, code);
         }
+        if (list->count > 1)
+            qsort(list->pieces, list->count, sizeof *list->pieces, compare_words);
     }
     return dictionary->starting_at;
 }

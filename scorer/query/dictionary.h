@@ -15,7 +15,7 @@ struct piece {
 };
 
 struct piece_list {
-    struct piece *pieces;
+    struct piece *pieces; /* in the order of their words' ids */
     size_t count, capacity;
 };
 

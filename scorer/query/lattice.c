@@ -16,7 +16,8 @@ static const struct lattice_node *node_at(struct lattice *lattice, size_t positi
 /* `lower` is the same piece's edge from the node whose context is a word shorter. For most pieces
  * it settles everything: a word unseen there is unseen here, and leads to the same node. */
 static struct lattice_edge make_edge(struct lattice *lattice, const struct level *level,
-                                     const struct piece *piece, const struct lattice_edge *lower)
+                                     const struct piece *piece, const struct lattice_edge *lower,
+                                     struct counted_word *ahead)
 {
     struct model *model = lattice->model;
     const bool is_last = piece == &lattice->end_piece;
@@ -25,7 +26,7 @@ static struct lattice_edge make_edge(struct lattice *lattice, const struct level
                                      1, 0, false};
 
     const bool may_be_seen = !lower || lower->is_seen;
-    uint64_t count = may_be_seen ? level_count(model, level, piece->word) : 0;
+    uint64_t count = may_be_seen ? level_count_in_order(model, level, piece->word, ahead) : 0;
     struct lattice_edge edge = {.target = lower ? lower->target : NULL, .is_seen = count > 0};
     edge.probability =
         level_probability(level, count, lower ? lower->probability : probability_uniform(model));
@@ -55,9 +56,10 @@ static const struct lattice_node *node_at(struct lattice *lattice, size_t positi
         position < lattice->length ? &lattice->starting_at[position] : &lattice->ending;
     node = cache_add(lattice->nodes, &key, sizeof *node + pieces->count * sizeof *node->edges);
     *node = (struct lattice_node){pieces, NO_PATH};
+    struct counted_word ahead = {0};
     for (size_t i = 0; i < pieces->count; i++) {
         node->edges[i] =
-            make_edge(lattice, level, &pieces->pieces[i], lower ? &lower->edges[i] : NULL);
+            make_edge(lattice, level, &pieces->pieces[i], lower ? &lower->edges[i] : NULL, &ahead);
         path_score score = lattice_best_through(&node->edges[i]);
         node->best = score > node->best ? score : node->best;
     }

@@ -10,29 +10,20 @@ static const struct database *database_of(const struct model *model, struct hist
 }
 
 /* The context's words are parameters 1 to 4, and the follower's bounds 5 and 6. */
-static sqlite3_stmt *prepare_grams(const struct model *model, struct history context,
-                                   enum count_kind kind, const char *follower_condition)
+static sqlite3_stmt *statement_for(struct model *model, struct history context,
+                                   enum count_kind kind)
 {
     static const char conditions[] = "c1 = ?1 AND c2 = ?2 AND c3 = ?3 AND c4 = ?4 AND ";
-    int used_bytes = (int)(strlen(conditions) / (MAX_ORDER - 1) * context.length);
-    char *sql = format_string("SELECT %s, next FROM grams%u WHERE %.*s%s",
-                              kind == RAW_COUNTS ? "count" : "adjusted", context.length + 1,
-                              used_bytes, conditions, follower_condition);
-    sqlite3_stmt *statement = database_prepare(database_of(model, context), sql);
-    free(sql);
-    return statement;
-}
-
-static struct gram_statements statements_for(struct model *model, struct history context,
-                                             enum count_kind kind)
-{
-    struct gram_statements *statements = &model->grams[context.length + 1][kind];
-    if (!statements->one) {
-        statements->one = prepare_grams(model, context, kind, "next = ?5");
-        statements->range =
-            prepare_grams(model, context, kind, "next >= ?5 AND next < ?6 ORDER BY next");
+    sqlite3_stmt **statement = &model->followers[context.length + 1][kind];
+    if (!*statement) {
+        int used_bytes = (int)(strlen(conditions) / (MAX_ORDER - 1) * context.length);
+        char *sql = format_string(
+            "SELECT %s, next FROM grams%u WHERE %.*s next >= ?5 AND next < ?6 ORDER BY next",
+            kind == RAW_COUNTS ? "count" : "adjusted", context.length + 1, used_bytes, conditions);
+        *statement = database_prepare(database_of(model, context), sql);
+        free(sql);
     }
-    return *statements;
+    return *statement;
 }
 
 static void bind_words(sqlite3_stmt *statement, const word_id *words, unsigned count)
@@ -44,7 +35,7 @@ static void bind_words(sqlite3_stmt *statement, const word_id *words, unsigned c
 struct follower_scan level_scan(struct model *model, const struct level *level,
                                 struct word_range range)
 {
-    sqlite3_stmt *statement = statements_for(model, level->context, level->kind).range;
+    sqlite3_stmt *statement = statement_for(model, level->context, level->kind);
     bind_words(statement, level->context.words, level->context.length);
     sqlite3_bind_int64(statement, 5, range.first);
     sqlite3_bind_int64(statement, 6, range.end);
@@ -128,6 +119,17 @@ static const struct level *read_all_followers(struct model *model, struct level 
     return level;
 }
 
+/* A context has no more followers than the one that it backs off to. */
+static bool may_have_summary(const struct model *model, struct history context)
+{
+    if (context.length < 2)
+        return true;
+    struct cache_key key =
+        level_key(CACHED_LEVEL, history_cut(context, context.length - 1), ADJUSTED_COUNTS);
+    const struct level *shorter = cache_find(model->cache, &key);
+    return !shorter || !shorter->lists_all;
+}
+
 const struct level *level_get(struct model *model, struct history context, enum count_kind kind)
 {
     struct cache_key key = level_key(CACHED_LEVEL, context, kind);
@@ -135,7 +137,7 @@ const struct level *level_get(struct model *model, struct history context, enum 
     if (level)
         return level;
     struct level draft = {.context = context, .kind = kind};
-    level = read_summary(model, &draft);
+    level = may_have_summary(model, context) ? read_summary(model, &draft) : NULL;
     return level ? level : read_all_followers(model, &draft);
 }
 
@@ -160,17 +162,23 @@ bool level_knows_count(const struct level *level, word_id word, uint64_t *count)
     return is_listed || level->floor == 0;
 }
 
-uint64_t level_count(struct model *model, const struct level *level, word_id word)
+uint64_t level_count_in_order(struct model *model, const struct level *level, word_id word,
+                              struct counted_word *ahead)
 {
     uint64_t count;
     if (level_knows_count(level, word, &count))
         return count;
-    sqlite3_stmt *query = statements_for(model, level->context, level->kind).one;
-    bind_words(query, level->context.words, level->context.length);
-    sqlite3_bind_int64(query, 5, word);
-    if (database_next_row(database_of(model, level->context), query)) {
-        count = column_number(query, 0);
-        sqlite3_reset(query);
+    if (ahead->word < word) {
+        struct word_range rest = {word, model->last_word + 1};
+        struct follower_scan scan = level_scan(model, level, rest);
+        if (!level_scan_next(&scan, ahead))
+            ahead->word = rest.end;
+        sqlite3_reset(scan.statement);
     }
-    return count;
+    return ahead->word == word ? ahead->count : 0;
+}
+
+uint64_t level_count(struct model *model, const struct level *level, word_id word)
+{
+    return level_count_in_order(model, level, word, &(struct counted_word){0});
 }

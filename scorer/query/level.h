@@ -41,6 +41,10 @@ size_t level_place_of(const struct level *level, word_id word);
 /* Stores the word's count and returns true if the level knows it without a look-up. */
 bool level_knows_count(const struct level *level, word_id word, uint64_t *count);
 uint64_t level_count(struct model *model, const struct level *level, word_id word);
+/* The same for a series of words in ascending order. `ahead` starts as zero and keeps the last
+ * follower that was read, which answers for all the words up to it. */
+uint64_t level_count_in_order(struct model *model, const struct level *level, word_id word,
+                              struct counted_word *ahead);
 
 struct follower_scan level_scan(struct model *model, const struct level *level,
                                 struct word_range range);

@@ -34,10 +34,8 @@ word_id words_find(struct model *model, struct text word)
     return found ? id : model->unknown;
 }
 
-struct word_range words_with_prefix(struct model *model, struct text prefix)
+static struct word_range look_up_prefix(struct model *model, struct text prefix)
 {
-    if (prefix.length == 0)
-        return words_all(model);
     /* No UTF-8 text holds the byte 0xff, so this lies above all words with the prefix. */
     struct text beyond = {allocate(prefix.length + 1, 1), prefix.length + 1};
     memset(mempcpy((char *)beyond.bytes, prefix.bytes, prefix.length), 0xff, 1);
@@ -46,6 +44,20 @@ struct word_range words_with_prefix(struct model *model, struct text prefix)
                                first_from(model, beyond, &unused)};
     free((char *)beyond.bytes);
     return range;
+}
+
+struct word_range words_with_prefix(struct model *model, struct text prefix)
+{
+    struct cache_key key = {{CACHED_PREFIX, (uint32_t)prefix.length}};
+    if (prefix.length > sizeof key - 2 * sizeof *key.parts)
+        return look_up_prefix(model, prefix);
+    memcpy(key.parts + 2, prefix.bytes, prefix.length);
+    struct word_range *range = cache_find(model->cache, &key);
+    if (!range) {
+        range = cache_add(model->cache, &key, sizeof *range);
+        *range = look_up_prefix(model, prefix);
+    }
+    return *range;
 }
 
 const struct word_entry *words_get(struct model *model, word_id id)
