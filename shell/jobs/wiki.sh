@@ -36,6 +36,8 @@ wiki_flag() {
 
 wiki_check() {
     ((piece_size == 0 || piece_size >= 16 << 10)) || usage_error "--piece-size must be at least 16K"
+    # shellcheck disable=SC2034 # the runner reads it
+    PACK_PIPES=true
     ngrams_check
 }
 
@@ -85,7 +87,7 @@ declare_extraction() {
 wiki_tasks() {
     local -a pieces=()
     setting allow_partial "$allow_partial"
-    list_inputs --pack-pipes
+    list_inputs
     plan_pieces
     declare_extraction
     ngrams_tasks results/clean.txt
