@@ -11,7 +11,7 @@ PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -ffp-contrac
 	-DSPILLGRAM_VERSION='"$(VERSION)"' -Wall -Wextra -Wconversion
 LIBRARIES := -Wl,--as-needed -lsqlite3 -ljansson -lutf8proc -lxxhash -lexpat -lm
 
-SOURCES := $(sort $(shell find $(wildcard common mapper reducer scorer runner) -name '*.c'))
+SOURCES := $(sort $(shell find $(wildcard common mapper reducer scorer runner report) -name '*.c'))
 MAINS := $(filter %_main.c,$(SOURCES))
 OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out $(MAINS),$(SOURCES)))
 ARCHIVE := $(BUILD)/libspillgram.a

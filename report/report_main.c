@@ -1,0 +1,63 @@
+#include "common/bytes.h"
+#include "common/memory.h"
+#include "common/output_file.h"
+#include "report/page.h"
+
+#include <stdlib.h>
+
+#define PAGE_NAME "report.html"
+
+static char *render(const struct string_list *directories, size_t *length)
+{
+    struct runs runs = runs_load(directories);
+    char *text;
+    FILE *page = open_memstream(&text, length);
+    if (!page)
+        fail_errno("cannot make the page");
+    page_write(page, &runs);
+    if (ferror(page) || fclose(page) != 0)
+        fail_errno("cannot make the page");
+    runs_free(&runs);
+    return text;
+}
+
+static void publish(const char *path, const char *text, size_t length)
+{
+    struct output_file *file = output_file_create(path);
+    output_file_write(file, text, length);
+    output_file_commit(file);
+    puts(path);
+}
+
+int main(int argc, char **argv)
+{
+    static struct string_list directories;
+    const char *output = NULL;
+    const struct option_spec options[] = {
+        {"--output FILE", OPTION_TEXT, &output, OPTIONAL, "write the page here, and into no DIR"},
+    };
+    const struct command_spec command = {
+        .usage = "spillgram report DIR... [--output FILE]",
+        .summary =
+            "Charts a finished job as one web page, DIR/" PAGE_NAME ", and prints its path.\n"
+            "Several runs are overlaid and compared with the first; each DIR gets the page.",
+        .example = "spillgram report before after",
+        .options = options,
+        .option_count = LENGTH_OF(options),
+        .operands = &directories,
+    };
+    options_parse(&command, argc, argv);
+    if (directories.count == 0)
+        fail_usage("report needs the --out-dir of a job");
+    size_t length;
+    char *text = render(&directories, &length);
+    if (output)
+        publish(output, text, length);
+    for (size_t i = 0; !output && i < directories.count; i++) {
+        char *path = format_string("%s/" PAGE_NAME, directories.items[i]);
+        publish(path, text, length);
+        free(path);
+    }
+    free(text);
+    finish_stdout();
+}
