@@ -4,8 +4,6 @@
 
 readonly RUN_DIR=.spillgram/run
 readonly STATUS_DAMAGED=3 MAX_RETRIES=2
-# Below this much input, all of a job's tasks take less time than GNU parallel needs to start.
-readonly SMALL_JOB_BYTES=$((4 << 20))
 
 helper_pid=''
 
@@ -52,10 +50,18 @@ stop_helper() {
     wait "$helper_pid" 2>/dev/null || true
 }
 
+# In a new home, parallel spends half of its start-up on finding the longest command line that the
+# system takes. Ours are short, so its cache gets a modest answer.
+prime_parallel_cache() {
+    local cache=$WORK_DIR/.spillgram/tmp/sshlogin/$HOSTNAME
+    { mkdir -p -- "$cache" && echo 32768 >"$cache/linelen"; } 2>/dev/null || fail_to_write
+}
+
 # One call serves a whole phase: a task whose inputs are not made yet waits in run-task. Only task
 # numbers pass through parallel, never a name of the user's.
 dispatch_with_parallel() {
     type -P parallel >/dev/null || die 'GNU parallel is not installed; run make deps'
+    prime_parallel_cache
     # shellcheck disable=SC2016 # parallel's shell expands it
     SPILLGRAM_BIN=$BIN_DIR PARALLEL_SHELL=/bin/sh PARALLEL_HOME=$WORK_DIR/.spillgram \
         TMPDIR=$RUN_DIR HOME=${HOME:-$WORK_DIR/.spillgram} \
@@ -63,15 +69,10 @@ dispatch_with_parallel() {
         --jobs "$ALL_SLOTS" 'exec "$SPILLGRAM_BIN/run-task" --number {}'
 }
 
-# Parallel keeps a queue of tasks. With one worker, few tasks or a tiny input there is none to keep.
-parallel_pays() {
-    local pending_count=$1
-    ((ALL_SLOTS == WORKERS)) || return 0
-    ((WORKERS > 1 && pending_count > WORKERS + 2 && ${INPUT_BYTES:-SMALL_JOB_BYTES} >= SMALL_JOB_BYTES))
-}
-
+# Parallel keeps a queue of tasks. With one slot or two tasks there is none to keep.
 dispatch() {
-    if [[ ${SPILLGRAM_PARALLEL-} == always ]] || parallel_pays "$1"; then
+    local pending_count=$1
+    if [[ ${SPILLGRAM_PARALLEL-} == always ]] || ((ALL_SLOTS > 1 && pending_count > 2)); then
         dispatch_with_parallel
     else
         helper watch-tasks -- "$BIN_DIR/run-task"
