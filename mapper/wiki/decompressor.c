@@ -7,7 +7,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -18,18 +17,16 @@ enum {
     STATUS_NOT_STARTED = 127,
 };
 
-static const struct {
-    const char *name, *program;
-} PACKINGS[] = {
-    [PACKING_PLAIN] = {"plain", "cat"},    [PACKING_GZIP] = {"gzip", "gzip"},
-    [PACKING_BZIP2] = {"bzip2", "lbzip2"}, [PACKING_XZ] = {"xz", "xz"},
-    [PACKING_ZSTD] = {"zstd", "zstd"},
+/* A decompressor has the name of its format. */
+static const char *const PACKINGS[] = {
+    [PACKING_PLAIN] = "plain", [PACKING_GZIP] = "gzip", [PACKING_BZIP2] = "bzip2",
+    [PACKING_XZ] = "xz",       [PACKING_ZSTD] = "zstd",
 };
 
 enum packing packing_named(const char *name)
 {
     for (enum packing packing = 0; packing < LENGTH_OF(PACKINGS); packing++)
-        if (strcmp(name, PACKINGS[packing].name) == 0)
+        if (strcmp(name, PACKINGS[packing]) == 0)
             return packing;
     fail_usage("'%s' is not one of plain, gzip, bzip2, xz and zstd", name);
 }
@@ -39,20 +36,17 @@ struct filter {
     int input, output; /* -1 once closed */
 };
 
-static struct filter start_filter(enum packing packing, unsigned threads)
+static struct filter start_filter(enum packing packing)
 {
     int input[2], output[2], silence = open("/dev/null", O_WRONLY | O_CLOEXEC);
     if (silence < 0 || pipe2(input, O_CLOEXEC) != 0 || pipe2(output, O_CLOEXEC) != 0 ||
         fcntl(input[1], F_SETFL, O_NONBLOCK) != 0)
-        fail_errno("cannot start %s", PACKINGS[packing].program);
+        fail_errno("cannot start %s", PACKINGS[packing]);
     /* Only advice: a smaller pipe means more switches between the two processes. */
     (void)fcntl(output[0], F_SETPIPE_SZ, PIPE_BYTES);
     signal(SIGPIPE, SIG_IGN);
 
-    char threads_flag[16];
-    snprintf(threads_flag, sizeof threads_flag, "-n%u", threads);
-    const char *argv[] = {PACKINGS[packing].program, "-dc",
-                          packing == PACKING_BZIP2 ? threads_flag : NULL, NULL};
+    const char *argv[] = {PACKINGS[packing], "-dc", NULL};
     struct filter filter = {child_start(argv, input[0], output[1], silence), input[1], output[0]};
     close(input[0]);
     close(output[1]);
@@ -95,7 +89,7 @@ static bool read_some(struct filter *filter, struct byte_sink sink, char *bytes)
 /* A decompressor that is missing or was killed says nothing about the data. */
 static bool judge(enum packing packing, int status)
 {
-    const char *program = PACKINGS[packing].program;
+    const char *program = PACKINGS[packing];
     if (status == STATUS_NOT_STARTED)
         fail("cannot run %s; install it, or run `make deps`", program);
     if (status > STATUS_NOT_STARTED)
@@ -103,10 +97,9 @@ static bool judge(enum packing packing, int status)
     return status == 0 || (packing == PACKING_GZIP && status == STATUS_GZIP_WARNING);
 }
 
-bool decompress(enum packing packing, unsigned threads, struct byte_source source,
-                struct byte_sink sink)
+bool decompress(enum packing packing, struct byte_source source, struct byte_sink sink)
 {
-    struct filter filter = start_filter(packing, threads);
+    struct filter filter = start_filter(packing);
     struct text pending = {0};
     char *bytes = reallocate(NULL, READ_BYTES, 1);
     bool wanted = true;
@@ -126,40 +119,4 @@ bool decompress(enum packing packing, unsigned threads, struct byte_source sourc
     close_pipe(&filter.output);
     int status = child_wait(filter.pid);
     return !wanted || judge(packing, status);
-}
-
-static struct text give_once(void *context)
-{
-    struct text *text = context, given = *text;
-    text->length = 0;
-    return given;
-}
-
-static bool append(void *buffer, struct text bytes)
-{
-    buffer_put(buffer, bytes);
-    return true;
-}
-
-static bool try_block(struct text file, struct bzip2_block block, struct buffer *unpacked)
-{
-    struct buffer stream = {0};
-    bzip2_wrap_block(file, block, &stream);
-    struct text packed = buffer_text(&stream);
-    unpacked->length = 0;
-    bool holds = decompress(PACKING_BZIP2, 1, (struct byte_source){give_once, &packed},
-                            (struct byte_sink){append, unpacked});
-    free(stream.bytes);
-    return holds;
-}
-
-bool decompress_bzip2_block(struct text file, struct bzip2_block *block, struct buffer *unpacked)
-{
-    if (try_block(file, *block, unpacked))
-        return true;
-    struct bzip2_block longer = {block->start, bzip2_find_mark(file, block->end + 1)};
-    if (longer.end == UINT64_MAX || !try_block(file, longer, unpacked))
-        return false;
-    *block = longer;
-    return true;
 }

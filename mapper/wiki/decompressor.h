@@ -1,8 +1,8 @@
-/* Streams packed bytes through the usual decompressor programs. Nothing unpacked touches a disk. */
+/* Streams gzip, xz and zstd through their programs. Nothing unpacked touches a disk. */
 #ifndef WIKI_DECOMPRESSOR_H
 #define WIKI_DECOMPRESSOR_H
 
-#include "mapper/wiki/bzip2_blocks.h"
+#include "mapper/wiki/buffer.h"
 
 enum packing {
     PACKING_PLAIN,
@@ -26,10 +26,6 @@ struct byte_sink {
 };
 
 /* Returns false if the decompressor found the data damaged or cut short. */
-bool decompress(enum packing packing, unsigned threads, struct byte_source source,
-                struct byte_sink sink);
-/* Replaces the content of `unpacked` with a block's bytes, and returns whether its CRC holds. If a
- * false mark had ended the block early, its end is corrected. */
-bool decompress_bzip2_block(struct text file, struct bzip2_block *block, struct buffer *unpacked);
+bool decompress(enum packing packing, struct byte_source source, struct byte_sink sink);
 
 #endif

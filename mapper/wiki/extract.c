@@ -53,34 +53,21 @@ static struct dump_outcome read_piece(struct extraction *extraction,
     return outcome;
 }
 
-/* Returns false, having written nothing, if the piece must be read again block by block. */
-static bool attempt(const struct piece_input *input, struct text prologue, const char *output_path)
+void wiki_extract(const struct piece_input *input, const char *prologue_path,
+                  const char *output_path)
 {
+    struct buffer prologue = {0};
+    if (!input->piece.is_first)
+        piece_read_prologue(prologue_path, &prologue);
     struct extraction extraction = {.writer = piece_text_create(output_path)};
     extraction.reader = dump_reader_create(take_article, &extraction);
     struct piece_outcome outcome = {input->piece.is_first, text_of(input->slice.name),
-                                    read_piece(&extraction, input, prologue)};
-    bool is_settled = input->packing != PACKING_BZIP2 || input->block_by_block ||
-                      outcome.dump.fault == DUMP_WHOLE || outcome.dump.fault == DUMP_CUT_SHORT;
-    if (is_settled) {
-        write_prose(&extraction);
-        piece_text_commit(&extraction.writer, &outcome);
-        facts_add_total("xml_bytes", extraction.xml_bytes);
-    } else {
-        piece_text_discard(&extraction.writer);
-    }
+                                    read_piece(&extraction, input, buffer_text(&prologue))};
+    write_prose(&extraction);
+    piece_text_commit(&extraction.writer, &outcome);
+    facts_add_total("xml_bytes", extraction.xml_bytes);
     dump_reader_free(extraction.reader);
     cleaner_free(&extraction.cleaner);
     free(extraction.prose.bytes);
-    return is_settled;
-}
-
-void wiki_extract(struct piece_input input, const char *prologue_path, const char *output_path)
-{
-    struct buffer prologue = {0};
-    if (!input.piece.is_first)
-        piece_read_prologue(prologue_path, &prologue);
-    while (!attempt(&input, buffer_text(&prologue), output_path))
-        input.block_by_block = true;
     free(prologue.bytes);
 }

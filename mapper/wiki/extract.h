@@ -5,6 +5,7 @@
 
 #include "mapper/wiki/piece_input.h"
 
-void wiki_extract(struct piece_input input, const char *prologue_path, const char *output_path);
+void wiki_extract(const struct piece_input *input, const char *prologue_path,
+                  const char *output_path);
 
 #endif

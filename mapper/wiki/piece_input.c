@@ -2,6 +2,7 @@
 
 #include "common/mapped_file.h"
 #include "common/progress.h"
+#include "mapper/wiki/bzip2/decoder.h"
 
 #include <stdlib.h>
 
@@ -14,10 +15,7 @@ struct stream {
     struct piece piece;
     struct byte_sink sink;
     bool is_wanted;
-    uint64_t position; /* in bytes; for bzip2, in bits */
-    uint64_t bytes_to_skip;
-    enum bzip2_step last_step;
-    struct buffer block;
+    uint64_t position, bytes_to_skip;
 };
 
 static struct text packed(const struct stream *stream)
@@ -50,66 +48,33 @@ static bool pass_on(void *context, struct text xml)
                stream->sink.context, (struct text){xml.bytes + skipped, xml.length - skipped});
 }
 
-/* Gives the blocks before the tail. */
-static bool next_block(struct stream *stream, struct bzip2_block *block)
+static bool read_blocks(struct stream *stream, struct bzip2_decoder *decoder, struct buffer *xml)
 {
-    leave_behind(stream, min_u64(stream->position / 8, stream->file.length));
-    stream->last_step = bzip2_next_block(packed(stream), stream->position, block);
-    return stream->last_step == BZIP2_BLOCK &&
-           (stream->piece.is_last || block->start < stream->piece.tail_bit);
-}
-
-static struct text next_wrapped_block(void *context)
-{
-    struct stream *stream = context;
-    struct bzip2_block block;
-    stream->block.length = 0;
-    if (next_block(stream, &block)) {
-        bzip2_wrap_block(packed(stream), block, &stream->block);
-        stream->position = block.end;
-    }
-    return buffer_text(&stream->block);
-}
-
-static bool read_blocks_together(struct stream *stream, unsigned threads)
-{
-    struct bzip2_block first;
-    return !next_block(stream, &first) ||
-           decompress(PACKING_BZIP2, threads, (struct byte_source){next_wrapped_block, stream},
-                      (struct byte_sink){pass_on, stream});
-}
-
-static bool read_blocks_singly(struct stream *stream)
-{
-    for (struct bzip2_block block; stream->is_wanted && next_block(stream, &block);
-         stream->position = block.end) {
-        if (!decompress_bzip2_block(packed(stream), &block, &stream->block))
+    struct piece piece = stream->piece;
+    for (struct bzip2_block block = {.end = piece.first_bit}; stream->is_wanted;) {
+        leave_behind(stream, min_u64(block.end / 8, stream->file.length));
+        enum bzip2_step step = bzip2_next_block(packed(stream), block.end, &block);
+        if (step != BZIP2_BLOCK)
+            return step == BZIP2_END && piece.is_last;
+        if (!bzip2_decode(decoder, packed(stream), &block, xml))
             return false;
-        pass_on(stream, buffer_text(&stream->block));
+        if (!piece.is_last && block.start >= piece.tail_bit) {
+            pass_on(stream, (struct text){xml->bytes, min_u64(xml->length, piece.tail_bytes)});
+            break;
+        }
+        pass_on(stream, buffer_text(xml));
     }
     return true;
 }
 
-static bool read_tail(struct stream *stream)
+static bool read_bzip2(struct stream *stream)
 {
-    struct bzip2_block tail;
-    if (bzip2_next_block(packed(stream), stream->position, &tail) != BZIP2_BLOCK ||
-        !decompress_bzip2_block(packed(stream), &tail, &stream->block) ||
-        stream->block.length < stream->piece.tail_bytes)
-        return false;
-    pass_on(stream, (struct text){stream->block.bytes, stream->piece.tail_bytes});
-    return true;
-}
-
-static bool read_bzip2(struct stream *stream, const struct piece_input *input)
-{
-    stream->position = stream->piece.first_bit;
-    if (!(input->block_by_block ? read_blocks_singly(stream)
-                                : read_blocks_together(stream, input->threads)))
-        return false;
-    if (!stream->is_wanted)
-        return true;
-    return stream->piece.is_last ? stream->last_step == BZIP2_END : read_tail(stream);
+    struct bzip2_decoder *decoder = bzip2_decoder_create();
+    struct buffer xml = {0};
+    bool is_sound = read_blocks(stream, decoder, &xml);
+    free(xml.bytes);
+    bzip2_decoder_free(decoder);
+    return is_sound;
 }
 
 bool piece_input_read(const struct piece_input *input, struct byte_sink sink)
@@ -125,10 +90,9 @@ bool piece_input_read(const struct piece_input *input, struct byte_sink sink)
         while (stream.is_wanted && stream.position < stream.file.length)
             pass_on(&stream, next_bytes(&stream));
     else if (input->packing == PACKING_BZIP2)
-        is_sound = read_bzip2(&stream, input);
+        is_sound = read_bzip2(&stream);
     else
-        is_sound = decompress(input->packing, 1, (struct byte_source){next_bytes, &stream}, sink);
-    free(stream.block.bytes);
+        is_sound = decompress(input->packing, (struct byte_source){next_bytes, &stream}, sink);
     mapped_file_close(&stream.file);
     return is_sound;
 }

@@ -8,10 +8,6 @@ struct piece_input {
     struct slice slice;
     enum packing packing;
     struct piece piece;
-    unsigned threads; /* of lbzip2 */
-    /* How much lbzip2 writes before it meets damage varies from run to run. Block by block is
-     * slower, but gives exactly the blocks before the first bad one. */
-    bool block_by_block;
 };
 
 /* Returns false if the packed data is damaged or cut short. */

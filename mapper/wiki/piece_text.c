@@ -37,12 +37,6 @@ void piece_text_commit(struct block_writer *writer, const struct piece_outcome *
     block_writer_commit(writer);
 }
 
-void piece_text_discard(struct block_writer *writer)
-{
-    block_writer_end_section(writer);
-    output_file_discard(block_writer_finish_scratch(writer));
-}
-
 static struct block_reader open_section(const char *path, enum section section)
 {
     size_t count;

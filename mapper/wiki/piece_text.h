@@ -18,7 +18,6 @@ struct piece_outcome {
 struct block_writer piece_text_create(const char *path);
 void piece_text_append(struct block_writer *writer, struct text prose);
 void piece_text_commit(struct block_writer *writer, const struct piece_outcome *outcome);
-void piece_text_discard(struct block_writer *writer);
 
 /* Release the result with piece_text_free_outcome(). A NUL follows each of its texts. */
 struct piece_outcome piece_text_read_outcome(const char *path);

@@ -3,6 +3,7 @@
 #include "common/mapped_file.h"
 #include "common/progress.h"
 #include "common/text_writer.h"
+#include "mapper/wiki/bzip2/decoder.h"
 #include "mapper/wiki/wikitext/marks.h"
 
 #include <inttypes.h>
@@ -10,9 +11,9 @@
 
 enum {
     WANTED_PIECES = 16,
-    MIN_PIECE_BYTES = 8 << 20,
-    MAX_PACKED_PIECE_BYTES = 64 << 20, /* either maximum is seconds of work */
-    MAX_PLAIN_PIECE_BYTES = 256 << 20,
+    MIN_PIECE_BYTES = 8 << 20,   /* of XML */
+    MAX_PIECE_BYTES = 256 << 20, /* seconds of work */
+    USUAL_BZIP2_RATIO = 4,
     START_BYTES = 1 << 20, /* of plain XML, in which the first page is looked for */
     MAX_BLOCKS_PER_CUT = 8,
 };
@@ -27,6 +28,7 @@ struct cut {
 struct splitter {
     struct text file;
     enum packing packing;
+    struct bzip2_decoder *decoder;
     struct buffer unpacked;
     struct text_writer plan;
 };
@@ -59,7 +61,7 @@ static struct text unpacked_start(struct splitter *splitter)
     uint64_t position = BZIP2_HEADER_BITS;
     for (int count = 0;
          count < 2 && bzip2_next_block(splitter->file, position, &block) == BZIP2_BLOCK &&
-         decompress_bzip2_block(splitter->file, &block, &next);
+         bzip2_decode(splitter->decoder, splitter->file, &block, &next);
          count++, position = block.end)
         buffer_put(&splitter->unpacked, buffer_text(&next));
     free(next.bytes);
@@ -90,7 +92,7 @@ static bool find_bzip2_cut(struct splitter *splitter, uint64_t offset, struct cu
     uint64_t position = bzip2_find_mark(splitter->file, 8 * offset);
     for (int tried = 0; tried < MAX_BLOCKS_PER_CUT && position != UINT64_MAX; tried++) {
         if (bzip2_next_block(splitter->file, position, &cut->block) != BZIP2_BLOCK ||
-            !decompress_bzip2_block(splitter->file, &cut->block, &splitter->unpacked))
+            !bzip2_decode(splitter->decoder, splitter->file, &cut->block, &splitter->unpacked))
             return false;
         const char *border = find_border(buffer_text(&splitter->unpacked));
         if (border) {
@@ -105,15 +107,10 @@ static bool find_bzip2_cut(struct splitter *splitter, uint64_t offset, struct cu
 /* `to` is NULL for the last piece. */
 static void add_piece(struct splitter *splitter, const struct cut *from, const struct cut *to)
 {
-    enum {
-        MARK_BYTES = 7 /* that a slice needs after its last block, to see where that ends */
-    };
     bool is_first = from->block.end == 0;
-    uint64_t offset = from->block.start / 8, end = splitter->file.length;
+    uint64_t offset = from->block.start / 8;
+    uint64_t end = to ? (to->block.end + 7) / 8 : splitter->file.length;
     struct piece piece = {.is_first = is_first, .is_last = !to};
-    if (to)
-        end =
-            min_u64(end, to->block.end / 8 + (splitter->packing == PACKING_BZIP2 ? MARK_BYTES : 0));
     if (splitter->packing == PACKING_BZIP2) {
         piece.first_bit = is_first ? BZIP2_HEADER_BITS : from->block.start % 8;
         piece.skip_bytes = from->skip_bytes;
@@ -150,10 +147,10 @@ static struct cut add_inner_pieces(struct splitter *splitter, uint64_t piece_byt
 
 static uint64_t choose_piece_bytes(uint64_t dump_bytes, enum packing packing)
 {
-    uint64_t most = packing == PACKING_PLAIN ? MAX_PLAIN_PIECE_BYTES : MAX_PACKED_PIECE_BYTES;
-    uint64_t count = min_u64(WANTED_PIECES, dump_bytes / MIN_PIECE_BYTES);
+    uint64_t ratio = packing == PACKING_PLAIN ? 1 : USUAL_BZIP2_RATIO;
+    uint64_t count = min_u64(WANTED_PIECES, dump_bytes * ratio / MIN_PIECE_BYTES);
     count = count > 1 ? count & ~(uint64_t)1 : 1; /* even, to share out better */
-    return min_u64(dump_bytes / count + 1, most);
+    return min_u64(dump_bytes / count + 1, MAX_PIECE_BYTES / ratio);
 }
 
 void wiki_split(struct slice dump, enum packing packing, uint64_t piece_bytes,
@@ -162,6 +159,7 @@ void wiki_split(struct slice dump, enum packing packing, uint64_t piece_bytes,
     struct mapped_file file = mapped_file_open_range(dump.path, dump.offset, dump.length);
     struct splitter splitter = {.file = {file.bytes, file.length},
                                 .packing = packing,
+                                .decoder = bzip2_decoder_create(),
                                 .plan = text_writer_create(plan_path)};
     if (!piece_bytes)
         piece_bytes = choose_piece_bytes(file.length, packing);
@@ -175,5 +173,6 @@ void wiki_split(struct slice dump, enum packing packing, uint64_t piece_bytes,
     add_piece(&splitter, &last, NULL);
     text_writer_commit(&splitter.plan);
     free(splitter.unpacked.bytes);
+    bzip2_decoder_free(splitter.decoder);
     mapped_file_close(&file);
 }

@@ -6,13 +6,11 @@ int main(int argc, char **argv)
 {
     struct slice_list slice = {0};
     const char *packing = "plain", *piece = NULL, *prologue = NULL, *output = NULL;
-    uint64_t threads = 1;
     const struct option_spec options[] = {
         {"--slice PATH NAME OFFSET LENGTH", OPTION_SLICE, &slice, REQUIRED, "the piece's bytes"},
         {"--packing KIND", OPTION_TEXT, &packing, OPTIONAL, "plain, gzip, bzip2, xz or zstd"},
         {"--piece PIECE", OPTION_TEXT, &piece, REQUIRED, "the last word of its line in the plan"},
         {"--prologue FILE", OPTION_TEXT, &prologue, REQUIRED, "from wiki-split"},
-        {"--threads N", OPTION_NUMBER, &threads, OPTIONAL, "for unpacking bzip2 (1)"},
         {"--output FILE", OPTION_TEXT, &output, REQUIRED, "the text to write, for wiki-join"},
     };
     const struct command_spec command = {
@@ -26,12 +24,10 @@ int main(int argc, char **argv)
     };
     options_parse(&command, argc, argv);
     options_check_range("the number of --slice", slice.count, 1, 1);
-    options_check_range("--threads", threads, 1, 1024);
     struct piece_input input = {.slice = slice.items[0],
                                 .packing = packing_named(packing),
-                                .piece = piece_from_word(piece),
-                                .threads = (unsigned)threads};
-    wiki_extract(input, prologue, output);
+                                .piece = piece_from_word(piece)};
+    wiki_extract(&input, prologue, output);
     facts_print();
     return 0;
 }

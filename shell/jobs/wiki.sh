@@ -61,8 +61,6 @@ plan_pieces() {
 declare_extraction() {
     local number input offset length piece bytes total_bytes=0
     local -a texts=() partial=()
-    # Where there are fewer pieces than workers, lbzip2 gets the idle cores.
-    local threads=$(((WORKERS + ${#pieces[@]} - 1) / ${#pieces[@]}))
     for number in "${!pieces[@]}"; do
         read -r input offset length piece <<<"${pieces[number]}"
         texts+=("prose/$number")
@@ -72,7 +70,7 @@ declare_extraction() {
         total_bytes=$((total_bytes + bytes))
         task "extract-$number" --stage extract --remote --repeatable \
             --slice "$input" "$offset" "$length" --in "dumps/$input.prologue" --out "prose/$number" \
-            --estimate "$bytes" --tune "--threads=$threads" \
+            --estimate "$bytes" \
             -- wiki-extract --packing "${INPUT_KINDS[input]}" --piece "$piece" \
             --prologue "dumps/$input.prologue" --output "prose/$number"
     done
