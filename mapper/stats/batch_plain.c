@@ -1,4 +1,4 @@
-/* The fast path in plain C, a row at a time. It takes the same rows as the vector paths. */
+/* The fast path in plain C, a row at a time. */
 #include "mapper/stats/batch.h"
 
 static bool is_digit(char byte)
@@ -9,24 +9,24 @@ static bool is_digit(char byte)
 /* Reads a usual value backwards from its end. Returns its start, or NULL for any other. */
 static const char *decode_value(const char *end, char separator, int32_t *tenths)
 {
-    const char *start = end - 3, *earliest = end - BATCH_VALUE_MAX_BYTES;
+    const char *start = end - 3;
     if (!is_digit(start[0]) || start[1] != '.' || !is_digit(start[2]))
         return NULL;
     *tenths = (start[0] - '0') * 10 + (start[2] - '0');
-    for (int32_t weight = 100; start > earliest && is_digit(start[-1]); weight *= 10)
+    for (int32_t weight = 100; weight <= 1000 && is_digit(start[-1]); weight *= 10)
         *tenths += (*--start - '0') * weight;
-    if (start > earliest && start[-1] == '-') {
+    if (start[-1] == '-') {
         start--;
         *tenths = -*tenths;
     }
     return start[-1] == separator ? start : NULL;
 }
 
-static uint32_t home_of(struct text spelling, unsigned slot_bits)
+static uint32_t home_of(struct text spelling, unsigned index_bits)
 {
     uint64_t last_bytes = load_u64(spelling.bytes + spelling.length - 8);
     last_bytes >>= 8 * (8 - min_u64(spelling.length, 8));
-    return (uint32_t)((last_bytes + spelling.length) * 0x9e3779b97f4a7c15 >> (64 - slot_bits));
+    return (uint32_t)((last_bytes + spelling.length) * 0x9e3779b97f4a7c15 >> (64 - index_bits));
 }
 
 static bool add_row(const char *start, const char *end, const struct dialect *dialect,
@@ -39,20 +39,24 @@ static bool add_row(const char *start, const char *end, const struct dialect *di
     if (!value)
         return false;
     struct text spelling = {start, (size_t)(value - start)};
-    return spelling_cache_add(cache, spelling, home_of(spelling, cache->slot_bits), tenths);
+    return spelling_cache_add(cache, spelling, home_of(spelling, cache->index_bits), tenths);
 }
 
 void batch_read_plain(struct batch *batch, const char *window, const struct dialect *dialect,
                       struct spelling_cache *cache)
 {
-    const char *start = window, *limit = window + BATCH_WINDOW_BYTES, *end;
+    const char *start = window, *limit = window + BATCH_WINDOW_BYTES;
     size_t count = 0;
     memset(batch->pending, 0, sizeof batch->pending);
     batch->starts[0] = 0;
-    for (; (end = memchr(start, dialect->line_end, (size_t)(limit - start))); start = end + 1) {
+    while (count + 1 < BATCH_CAPACITY) {
+        const char *end = memchr(start, dialect->line_end, (size_t)(limit - start));
+        if (!end)
+            break;
         if (!add_row(start, end, dialect, cache))
             bit_set_add(batch->pending, count);
-        batch->starts[++count] = (uint16_t)(end + 1 - window);
+        start = end + 1;
+        batch->starts[++count] = (uint16_t)(start - window);
     }
     batch->count = count;
 }

@@ -9,6 +9,7 @@ enum {
     MOST_HEADER_LINES = 10,
     /* Rows that begin lower than the header's limit still tell the separator, for --skip-bad. */
     MOST_SEARCHED_LINES = 1000,
+    HEAD_BYTES = 1 << 20, /* what the runner sends to a host beside its slices */
     TEXT_SAMPLE_BYTES = 4096,
 };
 
@@ -64,12 +65,25 @@ static char detect_separator(struct text file)
     return likeliest;
 }
 
+/* The whole lines among the first HEAD_BYTES. */
+static struct text head_of(struct text file)
+{
+    if (file.length <= HEAD_BYTES)
+        return file;
+    size_t length = HEAD_BYTES - 1;
+    while (length && file.bytes[length - 1] != '\n' &&
+           (file.bytes[length - 1] != '\r' || file.bytes[length] == '\n'))
+        length--;
+    return (struct text){file.bytes, length};
+}
+
 struct dialect dialect_detect(struct text file, char separator)
 {
+    struct text head = head_of(file);
     if (!separator)
-        separator = detect_separator(file);
-    struct dialect dialect = {.separator = separator};
-    const char *cursor = file.bytes, *end = cursor + file.length;
+        separator = detect_separator(head);
+    struct dialect dialect = {.separator = separator, .line_end = '\n'};
+    const char *cursor = head.bytes, *end = cursor + head.length;
     size_t header_lines = 0, first_text_offset = file.length;
     while (cursor < end) {
         dialect.body_offset = (size_t)(cursor - file.bytes);
@@ -87,6 +101,10 @@ struct dialect dialect_detect(struct text file, char separator)
         first_text_offset = min_u64(first_text_offset, dialect.body_offset);
         dialect.skipped_lines++;
         dialect.last_skipped = line;
+    }
+    if (head.length < file.length) {
+        dialect.body_offset = head.length;
+        return dialect;
     }
     return (struct dialect){.separator = separator,
                             .line_end = '\n',

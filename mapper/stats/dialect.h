@@ -1,4 +1,4 @@
-/* How a file writes its rows, and where they begin. It follows from the head of the file alone, so
+/* How a file writes its rows, and where they begin. It follows from the file's first MiB alone, so
  * the tasks that share a file all find the same. */
 #ifndef STATS_DIALECT_H
 #define STATS_DIALECT_H

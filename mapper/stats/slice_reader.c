@@ -80,8 +80,8 @@ static const char *advance(struct slice_reader *reader, const char *cursor, cons
     if (!reader->read_batch || cursor - reader->file_start < BATCH_MARGIN_BYTES ||
         end - cursor < BATCH_WINDOW_BYTES + BATCH_MARGIN_BYTES)
         return read_line(reader, cursor, end);
-    spelling_cache_adapt(&reader->cache);
     reader->read_batch(&reader->batch, cursor, &reader->dialect, &reader->cache);
+    spelling_cache_maintain(&reader->cache, reader->batch.count);
     if (reader->batch.count) {
         read_pending_rows(reader, cursor);
         return cursor + reader->batch.starts[reader->batch.count];

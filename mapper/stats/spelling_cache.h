@@ -2,40 +2,51 @@
  * quotes or spaces around it, and the separator. Only spellings that the general parser has
  * accepted get in, so a row whose spelling is found here needs no other check of its name.
  *
- * A spelling lies in its home slot, which a quick hash of its last bytes picks (batch.h), unless
- * another came first; then it is found by probing from a hash of all its bytes. The table is kept
- * mostly vacant, so nearly all are at home, and only the slots in use occupy the CPU's caches. */
+ * The spellings lie side by side, to take few cache lines and pages, and an index leads to them.
+ * A spelling is entered at its home, which a quick hash of its last bytes picks (batch.h). If
+ * another came first, it is entered by probing from a hash of all its bytes. The index is kept
+ * mostly vacant, so that nearly all are at home. */
 #ifndef STATS_SPELLING_CACHE_H
 #define STATS_SPELLING_CACHE_H
 
 #include "mapper/stats/row.h"
 #include "mapper/stats/tally_table.h"
 
+#include <stdalign.h>
+
 enum {
-    SPELLING_HEAD_BYTES = 32,
     SPELLING_CACHE_LEAST_BYTES = 64 << 10,
+    SPELLING_HEAD_BYTES = 32,
+    TENTHS_BIAS = 10000, /* makes every value of the fast path positive, and its negation too */
+    COUNT_SHIFT = 40,
 };
 
-/* One cache line. Values are in tenths. */
+/* A tally of tenths that one vector addition and one maximum update. All zeros is the empty one. */
+struct quick_tally {
+    uint64_t count_and_sum; /* count << COUNT_SHIFT | the sum of TENTHS_BIAS + value */
+    uint32_t above;         /* TENTHS_BIAS + max */
+    uint32_t below;         /* TENTHS_BIAS - min */
+};
+
+/* One cache line. */
 struct spelling {
     /* The spelling and then zeros, if it fits and has only the one separator; else all zeros. So a
      * row that agrees with the head up to a separator has exactly this spelling. */
-    char head[SPELLING_HEAD_BYTES];
-    int64_t sum;
-    uint64_t count;
-    int32_t min, max;
-    uint32_t length; /* 0 in a vacant slot */
-    uint32_t text_offset;
+    alignas(64) char head[SPELLING_HEAD_BYTES];
+    struct quick_tally tally;
+    struct text text;
 };
 
 struct spelling_cache {
-    /* Slot 0 holds no spelling, and soaks up the values of rows that must not count yet. */
-    struct spelling *slots;
-    unsigned slot_bits, most_slot_bits;
-    uint32_t *used_slots;
-    size_t count;
+    /* The first is no spelling, and home 0 always leads to it. It soaks up the values of rows that
+     * must not count yet. */
+    struct spelling *spellings;
+    size_t count, capacity;
+    uint32_t *index; /* offsets in bytes from `spellings`; 0 where vacant */
+    unsigned index_bits, most_index_bits;
     char *texts;
     size_t text_bytes;
+    uint64_t unsettled_rows; /* no quick tally counts more than these */
     char separator;
     struct tally_table *names; /* borrowed */
 };
@@ -44,23 +55,18 @@ struct spelling_cache spelling_cache_create(struct tally_table *names, size_t bu
 /* Both add what the cache holds to the tally table. */
 void spelling_cache_reset(struct spelling_cache *cache, char separator);
 void spelling_cache_finish(struct spelling_cache *cache);
-/* Call between batches: it may move every home, and keeps the sums from overflowing. */
-void spelling_cache_adapt(struct spelling_cache *cache);
+/* Call after each batch. Empties the quick tallies before they overflow, and grows a crowded index,
+ * which moves every home. */
+void spelling_cache_maintain(struct spelling_cache *cache, size_t batch_rows);
 
 /* Adds the value and returns true, unless the spelling is not one of a good row or the cache is
  * full. Then the row is for the general parser. */
-bool spelling_cache_add(struct spelling_cache *cache, struct text spelling, uint32_t home,
+bool spelling_cache_add(struct spelling_cache *cache, struct text text, uint32_t home,
                         int32_t tenths);
 
-ALWAYS_INLINE void spelling_add(struct spelling *spelling, int32_t tenths)
+static inline struct spelling *spelling_at(struct spelling *spellings, uint32_t offset)
 {
-    /* New extremes soon become rare, and a branch not taken is cheaper than a store. */
-    if (UNLIKELY(tenths < spelling->min))
-        spelling->min = tenths;
-    if (UNLIKELY(tenths > spelling->max))
-        spelling->max = tenths;
-    spelling->sum += tenths;
-    spelling->count++;
+    return (struct spelling *)((char *)spellings + offset);
 }
 
 #endif

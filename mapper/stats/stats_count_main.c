@@ -5,7 +5,6 @@
 #include "mapper/stats/slice_reader.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 /* For buffers, the C library, and the huge pages that tables only begin to fill. */
@@ -15,7 +14,7 @@ struct settings {
     struct slice_list slices;
     const char *output, *delimiter;
     uint64_t memory_bytes;
-    bool skip_bad, quiet;
+    bool skip_bad;
 };
 
 static struct settings parse_settings(int argc, char **argv)
@@ -30,7 +29,6 @@ static struct settings parse_settings(int argc, char **argv)
         {"--skip-bad", OPTION_FLAG, &settings.skip_bad, OPTIONAL, "go on past bad rows"},
         {"--memory SIZE", OPTION_SIZE, &settings.memory_bytes, OPTIONAL,
          "memory to stay within (256M)"},
-        {"--quiet", OPTION_FLAG, &settings.quiet, OPTIONAL, "print no note about header lines"},
     };
     const struct command_spec command = {
         .usage = "stats-count --slice PATH NAME OFFSET LENGTH... --output FILE [OPTION...]",
@@ -43,17 +41,20 @@ static struct settings parse_settings(int argc, char **argv)
     return settings;
 }
 
-static void note_skipped_lines(const struct dialect *dialect, const char *name)
+static void note_skipped_lines(json_t *notes, const struct dialect *dialect, const char *name)
 {
+    bool is_one = dialect->skipped_lines == 1;
     char *excerpt = row_excerpt(dialect->last_skipped);
-    fprintf(stderr, "spillgram: note: %s: skipped %" PRIu64 " line%s above the first row: %s'%s'\n",
-            name, dialect->skipped_lines, dialect->skipped_lines == 1 ? "" : "s",
-            dialect->skipped_lines == 1 ? "" : "the last is ", excerpt);
+    char *note = format_string("%s: skipped %" PRIu64 " line%s above the first row: %s'%s'", name,
+                               dialect->skipped_lines, is_one ? "" : "s",
+                               is_one ? "" : "the last is ", excerpt);
+    json_array_append_new(notes, json_string_lossy(note, strlen(note)));
+    free(note);
     free(excerpt);
 }
 
 static struct receipt read_slice(struct slice_reader *reader, const struct slice *slice,
-                                 char separator, bool quiet)
+                                 char separator, json_t *notes)
 {
     struct mapped_file file = mapped_file_open(slice->path);
     struct text text = {file.bytes, file.length};
@@ -62,8 +63,8 @@ static struct receipt read_slice(struct slice_reader *reader, const struct slice
     struct dialect dialect = dialect_detect(text, separator);
     if (slice->offset == 0) {
         dialect_require_text(text, slice->name);
-        if (dialect.skipped_lines && !quiet)
-            note_skipped_lines(&dialect, slice->name);
+        if (dialect.skipped_lines)
+            note_skipped_lines(notes, &dialect, slice->name);
     }
     struct receipt receipt = slice_reader_read(reader, &file, &dialect, slice);
     mapped_file_close(&file);
@@ -84,10 +85,12 @@ int main(int argc, char **argv)
         reader->total_bytes += settings.slices.items[i].length;
 
     struct receipt *receipts = allocate(settings.slices.count, sizeof *receipts);
+    json_t *notes = json_array();
     size_t count = 0;
     for (; count < settings.slices.count && !slice_reader_has_stopped(reader); count++)
         receipts[count] =
-            read_slice(reader, &settings.slices.items[count], separator, settings.quiet);
+            read_slice(reader, &settings.slices.items[count], separator, notes);
+    facts_set("notes", notes);
     facts_add_total("general_parser_lines", reader->general_lines);
     slice_reader_finish(reader);
     facts_add_total("runs", part.section_count);

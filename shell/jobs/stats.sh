@@ -7,9 +7,7 @@ format=1brc
 decimals=1
 delimiter=
 skip_bad=false
-
-# A task costs a table and its warm-up, so chunks are large; this one takes under a second.
-readonly STATS_CHUNK_BYTES=$((1 << 30))
+chunk_bytes=$((256 << 20))
 
 stats_usage() {
     cat <<'EOF'
@@ -50,6 +48,8 @@ take_delimiter() {
 
 stats_check() {
     OUT_DIR_OPTIONAL=true
+    # Each task has to start and fill its tables. Where nothing can resume, one a worker is best.
+    [[ -n $OUT_DIR$WORK_DIR$HOSTS ]] || chunk_bytes=$((64 << 30))
 }
 
 result_file() {
@@ -57,22 +57,22 @@ result_file() {
 }
 
 stats_tasks() {
-    local chunk result parts=() policy=() reading=() tuning=(--tune "--memory=$TASK_MEMORY")
+    local chunk result parts=() policy=() reading=()
     result=$(result_file)
     ! $skip_bad || policy=(--skip-bad)
     [[ -z $delimiter ]] || reading=("--delimiter=$delimiter")
-    ! $QUIET || tuning+=(--tune --quiet)
     setting format "$format"
     setting decimals "$decimals"
     setting delimiter "${delimiter:-auto}"
     setting skip_bad "$skip_bad"
     edition "$format" "$decimals" "$delimiter" "$skip_bad"
 
-    split_inputs --chunk-bytes "$STATS_CHUNK_BYTES" --cut-at-cr
+    split_inputs --chunk-bytes "$chunk_bytes" --cut-at-cr
     for ((chunk = 0; chunk < CHUNK_COUNT; chunk++)); do
         parts+=("parts/$chunk")
         task "count-$chunk" --stage count --remote --chunk "$chunk" --out "parts/$chunk" \
-            "${tuning[@]}" -- stats-count --output "parts/$chunk" "${reading[@]}" "${policy[@]}"
+            --tune "--memory=$TASK_MEMORY" \
+            -- stats-count --output "parts/$chunk" "${reading[@]}" "${policy[@]}"
     done
     # The parts are no scratch: another --format or --decimals needs only a new merge.
     task merge --stage merge --in "${parts[@]}" --out "$result" --tune "--memory=$TASK_MEMORY" \
