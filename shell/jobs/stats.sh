@@ -49,7 +49,7 @@ take_delimiter() {
 stats_check() {
     OUT_DIR_OPTIONAL=true
     # Each task has to start and fill its tables. Where nothing can resume, one a worker is best.
-    [[ -n $OUT_DIR$WORK_DIR$HOSTS ]] || chunk_bytes=$((64 << 30))
+    [[ -n $OUT_DIR$WORK_DIR$HOSTS_FILE ]] || chunk_bytes=$((64 << 30))
 }
 
 result_file() {

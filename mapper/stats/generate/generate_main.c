@@ -10,7 +10,8 @@
 #include <stdlib.h>
 
 enum {
-    FLUSH_BYTES = 1 << 20,
+    /* Whole huge pages: the kernel then takes less time to cache them, and to map them later. */
+    WRITE_BYTES = 2 << 20,
     LONGEST_ROW_BYTES = 2 * NAME_MAX_BYTES + 64,
 };
 
@@ -46,10 +47,9 @@ static void write_rows(const struct station_list *stations, uint64_t rows, uint6
 {
     struct value_text values[2 * MOST_TENTHS + 1] = {0};
     spell_values(values);
-    char *buffer = allocate(FLUSH_BYTES + LONGEST_ROW_BYTES, 1);
-    while (rows) {
-        char *to = buffer;
-        for (; rows && to < buffer + FLUSH_BYTES; rows--) {
+    char *buffer = allocate(WRITE_BYTES + LONGEST_ROW_BYTES, 1), *to = buffer;
+    while (rows || to > buffer) {
+        for (; rows && to < buffer + WRITE_BYTES; rows--) {
             struct station station =
                 stations->items[random_below(&random, (uint32_t)stations->count)];
             const char *prefix = stations->prefixes + station.prefix_offset;
@@ -63,8 +63,11 @@ static void write_rows(const struct station_list *stations, uint64_t rows, uint6
             memcpy(to, value, sizeof *value);
             to += value->length;
         }
-        fwrite(buffer, 1, (size_t)(to - buffer), stdout);
+        size_t written = min_u64((size_t)(to - buffer), WRITE_BYTES);
+        fwrite(buffer, 1, written, stdout);
         finish_stdout();
+        to -= written;
+        memmove(buffer, buffer + written, (size_t)(to - buffer));
     }
     free(buffer);
 }
@@ -99,7 +102,7 @@ int main(int argc, char **argv)
     };
     options_parse(&command, argc, argv);
     struct station_list stations = choose_stations(stations_argument, &random);
-    /* Without a buffer, each megabyte is one write. */
+    /* Without a buffer, each block is one write. */
     setvbuf(stdout, NULL, _IONBF, 0);
     write_rows(&stations, rows, random);
     stations_free(&stations);
