@@ -1,5 +1,5 @@
-/* The AVX-512 path: batch_vector.h, and its search for line ends. The passes that are shared gain from its 32
- * registers and its logic on three operands. */
+/* The AVX-512 path: batch_vector.h, and its search for line ends. The passes that are shared gain
+ * from its 32 registers and its logic on three operands. */
 #include "mapper/stats/batch.h"
 
 #if defined(__x86_64__)
@@ -33,7 +33,7 @@ VECTOR_INLINE uint16_t *put_row_starts(uint16_t *to, const char *window, size_t 
 }
 
 VECTOR_TARGET void batch_read_avx512(struct batch *batch, const char *window,
-                                   const struct dialect *dialect, struct spelling_cache *cache)
+                                     const struct dialect *dialect, struct spelling_cache *cache)
 {
     read_batch(batch, window, dialect, cache);
 }

@@ -5,7 +5,8 @@
  *      | far   | near  | lead  | last   |      the four words, each with its last byte on top
  *
  * `last` is always a digit, the point, a digit and the line end. `lead` holds the separator and
- * up to three bytes after it. The name's last eight bytes are spread over `lead`, `near` and `far`. */
+ * up to three bytes after it. The name's last eight bytes are spread over `lead`, `near` and `far`.
+ */
 #ifndef STATS_BATCH_DECODE_H
 #define STATS_BATCH_DECODE_H
 
@@ -115,7 +116,8 @@ VECTOR_INLINE lanes decode_values(lanes lead, lanes in_value, lanes last, lanes 
     /* Two bytes of each may be up to 9, and all others must be 0. */
     *faults = APPLY(subs_epu8, low_digits, EACH_LANE(0x00090009)) |
               APPLY(subs_epu8, high_digits, EACH_LANE(0x00000909)) | in_value >> 24;
-    lanes units_and_tenth = APPLY(maddubs_epi16, high_digits, EACH_LANE(100 << 8 | 10)) + low_digits;
+    lanes units_and_tenth =
+        APPLY(maddubs_epi16, high_digits, EACH_LANE(100 << 8 | 10)) + low_digits;
     lanes tenths = APPLY(madd_epi16, units_and_tenth, EACH_LANE(1 << 16 | 10));
     tenths = APPLY(sign_epi32, tenths, 1 - minus);
     return (lanes)_mm256_blend_epi16((__m256i)tenths, (__m256i)EACH_LANE(1 << 16), 0xaa);

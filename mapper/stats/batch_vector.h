@@ -36,7 +36,8 @@ VECTOR_INLINE uint32_t equal_bytes(const char *a, const char *b)
     return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(load_32(a), load_32(b)));
 }
 
-/* For lengths above 32. Loads overlap at the end, so that any length up to 128 takes the same steps. */
+/* For lengths above 32. Loads overlap at the end, so that any length up to 128 takes the same
+ * steps. */
 VECTOR_INLINE bool long_texts_equal(const char *a, const char *b, size_t length)
 {
     uint32_t equal = UINT32_MAX;

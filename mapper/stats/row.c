@@ -3,6 +3,7 @@
 #include "common/memory.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf", MINUS_SIGN[] = "\xe2\x88\x92";
 
@@ -162,12 +163,25 @@ bool row_is_spelling(struct text text, char separator)
            take_name(&fields, &row) == FAULT_NONE && fields.cursor == fields.end - 1;
 }
 
+/* What programs write for a missing number. No header has these, so they must not pass for one. */
+static bool stands_for_number(const char *start, const char *end)
+{
+    static const char *const words[] = {"nan", "inf", "infinity", "na", "n/a", "#n/a", "null"};
+    while (end > start && (end[-1] == ' ' || end[-1] == '"'))
+        end--;
+    size_t length = (size_t)(end - start);
+    for (size_t i = 0; i < LENGTH_OF(words); i++)
+        if (length == strlen(words[i]) && strncasecmp(start, words[i], length) == 0)
+            return true;
+    return false;
+}
+
 static bool starts_like_number(const char *cursor, const char *end, char separator)
 {
     while (cursor < end && *cursor && *cursor != separator && strchr(" \t\"+-.,", *cursor))
         cursor++;
     skip_prefix(&cursor, end, MINUS_SIGN);
-    return cursor < end && *cursor >= '0' && *cursor <= '9';
+    return (cursor < end && *cursor >= '0' && *cursor <= '9') || stands_for_number(cursor, end);
 }
 
 bool row_has_number(struct text line, char separator)
@@ -208,7 +222,8 @@ char *row_explain(enum fault fault, struct text line, char separator)
         [FAULT_NO_NAME] = "the name is empty",
         [FAULT_LONG_NAME] = "the name is longer than the limit of 65536 bytes",
         [FAULT_NO_VALUE] = "the value is empty",
-        [FAULT_NOT_A_NUMBER] = "the value is not a number such as 12 or -0.5",
+        [FAULT_NOT_A_NUMBER] = "the value is not a number such as 12 or -0.5, with no unit, "
+                               "exponent or thousands mark",
         [FAULT_AMBIGUOUS_COMMA] = "the value is ambiguous, as its comma may mark decimals or "
                                   "thousands (write 1.234 or 1234)",
         [FAULT_TOO_MANY_DIGITS] = "the value is past the limit of 18 digits before the point "

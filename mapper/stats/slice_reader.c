@@ -77,7 +77,9 @@ static void read_pending_rows(struct slice_reader *reader, const char *window)
 /* Reads a batch or else one line, and returns the start of the next line. */
 static const char *advance(struct slice_reader *reader, const char *cursor, const char *end)
 {
-    if (!reader->read_batch || cursor - reader->file_start < BATCH_MARGIN_BYTES ||
+    /* An LF may be the rest of a CRLF, and a window must not start inside a line. */
+    if (!reader->read_batch || *cursor == '\n' ||
+        cursor - reader->file_start < BATCH_MARGIN_BYTES ||
         end - cursor < BATCH_WINDOW_BYTES + BATCH_MARGIN_BYTES)
         return read_line(reader, cursor, end);
     reader->read_batch(&reader->batch, cursor, &reader->dialect, &reader->cache);

@@ -8,8 +8,8 @@ enum {
     TEXT_BYTES_PER_SPELLING = 64,
     LEAST_INDEX_ROOM = 4, /* places for each spelling in a full cache; it may have twice that */
     WANTED_INDEX_ROOM = 16,
-    BYTES_PER_SPELLING = sizeof(struct spelling) + TEXT_BYTES_PER_SPELLING +
-                         2 * LEAST_INDEX_ROOM * sizeof(uint32_t),
+    BYTES_PER_SPELLING =
+        sizeof(struct spelling) + TEXT_BYTES_PER_SPELLING + 2 * LEAST_INDEX_ROOM * sizeof(uint32_t),
     FIRST_INDEX_BITS = 15,
     INDEX_GROWTH_BITS = 3,
     /* Leaves room for one more batch in the count's bits. */

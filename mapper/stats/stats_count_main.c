@@ -88,8 +88,7 @@ int main(int argc, char **argv)
     json_t *notes = json_array();
     size_t count = 0;
     for (; count < settings.slices.count && !slice_reader_has_stopped(reader); count++)
-        receipts[count] =
-            read_slice(reader, &settings.slices.items[count], separator, notes);
+        receipts[count] = read_slice(reader, &settings.slices.items[count], separator, notes);
     facts_set("notes", notes);
     facts_add_total("general_parser_lines", reader->general_lines);
     slice_reader_finish(reader);

@@ -3,6 +3,7 @@
 #include "common/fail.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <utf8proc.h>
 
 enum {
@@ -34,6 +35,25 @@ static bool is_utf8(struct text text)
         if (!(step = character_bytes(text, at)))
             return false;
     return true;
+}
+
+/* Such a name looks like its NFC twin, but is counted apart from it. */
+static bool is_decomposed(struct text name)
+{
+    enum {
+        FIRST_ACCENT_LEAD_BYTE = 0xcc /* of U+0300; everything below that is in NFC */
+    };
+    size_t at = 0;
+    while (at < name.length && (unsigned char)name.bytes[at] < FIRST_ACCENT_LEAD_BYTE)
+        at++;
+    if (at == name.length)
+        return false;
+    utf8proc_uint8_t *composed = NULL;
+    utf8proc_ssize_t length =
+        utf8proc_map((const utf8proc_uint8_t *)name.bytes, (utf8proc_ssize_t)name.length, &composed,
+                     UTF8PROC_STABLE | UTF8PROC_COMPOSE);
+    free(composed);
+    return length >= 0 && (size_t)length < name.length;
 }
 
 static char *put_plain_name(char *to, struct text name)
@@ -130,6 +150,7 @@ void printer_add(void *context, const struct record *record)
     printer->names++;
     printer->rows += tally->count;
     printer->invalid_names += !is_utf8(record->name);
+    printer->decomposed_names += is_decomposed(record->name);
 }
 
 void printer_commit(struct printer *printer)

@@ -11,6 +11,7 @@ struct printer {
     unsigned places;
     uint64_t names, rows;
     uint64_t invalid_names; /* not UTF-8 */
+    uint64_t decomposed_names;
 };
 
 /* Exits with a usage error unless the format is 1brc, json or csv. */

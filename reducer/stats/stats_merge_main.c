@@ -56,6 +56,11 @@ static void print_facts(const struct inventory *inventory, const struct printer 
         facts_add_warning("%" PRIu64 " name%s not valid UTF-8; if the input is in another "
                           "encoding, name it with --encoding",
                           printer->invalid_names, printer->invalid_names == 1 ? " is" : "s are");
+    if (printer->decomposed_names)
+        facts_add_warning("%" PRIu64 " name%s accents apart from their letters; names are compared "
+                          "byte for byte, so convert the input to NFC if it has both spellings",
+                          printer->decomposed_names,
+                          printer->decomposed_names == 1 ? " has" : "s have");
     facts_add_total("rows", printer->rows);
     facts_add_total("names", printer->names);
     facts_add_total("bad_rows", inventory->bad_rows);
