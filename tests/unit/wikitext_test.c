@@ -43,6 +43,8 @@ static void measures_keep_their_first_unit(void)
     GIVES("{{cvt|abbr=on|2|-|3|kg}} {{convert|2|and|3|m|ft}}", "2–3 kg 2 and 3 m");
     GIVES("{{convert|5|ft|6|in|m}} {{convert|5|ft|0}} {{convert|9|C|F}}", "5 ft 6 in 5 ft 9 °C");
     GIVES("{{convert|2|x|3|x|4|m}} {{convert|2=km|1=8}}", "2 by 3 by 4 m 8 km");
+    GIVES("{{convert|5|e6m3}} {{convert|2|e3sqmi}} {{convert|3|e6acre}}",
+          "5 million m3 2 thousand sq mi 3 million acres");
     GIVES("{{convert|{{formatnum:1200}}|m<!-- x -->|ft}}", "1200 m");
     GIVES("{{frac|2}} {{frac|3|4}} {{frac|1|3|4}} {{val|5|e=3|u=kg}}", "1/2 3/4 1 3/4 5×10^3 kg");
 }
@@ -72,6 +74,7 @@ static void notes_comments_and_blocks_go(void)
 {
     GIVES("a<REF Name = x/>b<ref\nname='y' group=n >c</Ref >d<ref name=\"p>q\"/>e", "abde");
     GIVES("a<ref>b\n\nc</ref> d<ref>e<ref>f</ref>g</ref> h<references />", "a d h");
+    GIVES("a<ref name='b>c'/> d<ref name='it's'/> e<ref name f>g</ref>", "a d e");
     GIVES("a<ref>b<!-- </ref> -->c</ref> d", "a d");
     GIVES("a<!-- <ref> [[ {| <!-- --> b<!----> c <!-- x\n\ny --> d", "a b c d");
     GIVES("one\n<!-- aside -->\n<ref>x</ref>\ntwo", "one two");
@@ -88,6 +91,8 @@ static void tables_and_headings_go(void)
     GIVES("a<TABLE><tr><td><table>b\n\n</table>c</td></table>d", "a\nd");
     GIVES("{{table start}}\n|-\n! a\n| b\n|}\nc", "c");
     GIVES("a\n=One=\nb\n====== Six ====== <!-- x -->\nc\n<h2>Two</h2>d\n----\ne", "a\nb\nc\nd\ne");
+    GIVES("a\n{{{!}} x\n{{!}}-\nb\n{{!}}}\nc\n{{(!}}\nd\n{{!)}}\ne {{!}} f", "a\nc\ne | f");
+    GIVES("!Kung is a language.\n!Year\n! Est.\n<table border>a</table>", "!Kung is a language.");
     GIVES("= 5 is the sum", "= 5 is the sum");
 }
 
@@ -97,8 +102,9 @@ static void a_paragraph_or_an_item_is_a_line(void)
     GIVES("*a\n#:* b\n::c\n; d : e [[f:g]]\n*\nh", "a\nb\nc\nd\ne f:g\nh");
     GIVES("a<ul><li>b</li><li>c</ul><blockquote>d</blockquote>{{quote|e|f}}", "a\nb\nc\nd\ne");
     GIVES("a\n int x = 1;\n A slip of the thumb.", "a\nA slip of the thumb.");
+    GIVES("{{quote|\n* a\n* b}}{{columns-list|colwidth=9em|\n# c\n# d\n}}", "a\nb\nc\nd");
     GIVES(" f(x)\n She said \"go.\"", "She said \"go.\"");
-    GIVES("a<BR>b</br>c<br\n/>d <small>e</small><sup class=x>f</sup>", "a b c d ef");
+    GIVES("a<BR\\>b</br>c<br\n/>d <small>e</small><sup class=x>f</sup>", "a b c d ef");
 }
 
 static void links_give_what_a_reader_sees(void)
@@ -125,12 +131,14 @@ static void apostrophes_are_read_as_mediawiki_does(void)
 {
     GIVES("''a'' '''b''' '''''c''''' ''''d'''' it's", "a b c 'd' it's");
     GIVES("l'''eau'' and '''bold'''", "l'eau and bold");
+    GIVES("''A'''s and ''[[B]]'''s, ''the '''cat'''s'' ''a'''s'''''", "A's and B's, the cats as");
     GIVES("''open\n'''b''' ''''''c''''''", "open b 'c'");
 }
 
 static void text_that_only_looks_like_markup_stays(void)
 {
     GIVES("a<b and c>d, 1 <2, <3, <foo>, x<y, <ref", "a<b and c>d, 1 <2, <3, <foo>, x<y, <ref");
+    GIVES("x <table 3 or y> z <source of it> w", "x <table 3 or y> z <source of it> w");
     GIVES("<NOWIKI>* <ref>a</ref> <!-- b --> __TOC__ ( , )</NOWIKI>",
           "* <ref>a</ref> <!-- b --> __TOC__ ( , )");
     GIVES("[[a]]<nowiki/>s '<nowiki />'b {{nowrap|<nowiki>c|d=e</nowiki>}}", "as ''b c|d=e");
@@ -155,6 +163,7 @@ static void what_a_removal_leaves_is_tidied(void)
     GIVES("a, {{x}}, b {{y}}. c, {{z}}. d.<ref/>. e \"{{x}}\" f", "a, b. c. d. e f");
     GIVES("\"a\"<ref/> \"b\" etc.<ref/>, c<ref/> : d {{x}} .5", "\"a\" \"b\" etc., c : d .5");
     GIVES("* {{cite}}.\n* {{cite}} – a\n* b, {{ISBN|1}}\nc:<ref/>", "a\nb\nc:");
+    GIVES("A (/{{IPA|x}}/) b /{{IPA|y}}/ c '{{z}}' ‘{{z}}’ d/<ref/>/e", "A b c d//e");
     GIVES("A (<small>{{IPA|x}}</small>; ''{{y}}'') {{nowrap|({{z}}; b)}}", "A (b)");
 }
 

@@ -26,7 +26,8 @@ static const char *const BUILT_IN[] = {
         "shi|shn|si|simple|sk|skr|sl|sm|smn|sn|so|sq|sr|srn|ss|st|stq|su|sv|sw|szl|szy|ta|tay|tcy|"
         "te|tet|tg|th|ti|tk|tl|tlh|tn|to|tpi|tr|trv|ts|tt|tum|tw|ty|tyv|udm|ug|uk|ur|uz|ve|vec|vep|"
         "vi|vls|vo|vro|wa|war|wo|wuu|xal|xh|xmf|yi|yo|yue|za|zea|zh|zh-classical|zh-cn|zh-min-nan|"
-        "zh-tw|zh-yue|zu",
+        "zh-tw|zh-yue|zu|ann|bbc|bdr|bew|btm|dga|dtp|fat|fon|gpe|gur|iba|igl|kge|knc|kus|mos|nr|"
+        "nup|rki|rsk|syl|tdd|tig|tok|zgh",
     [PREFIX_SISTER_PROJECT] = "w|wikt|wiktionary|wikisource|wikiquote|wikibooks|wikinews|"
                               "wikiversity|wikivoyage|voy|wikispecies|wikidata|commons",
     [PREFIX_FILE] =

@@ -43,12 +43,22 @@ static void close_single(struct preprocessor *self)
     buffer_put_byte(&self->output, '}');
 }
 
+/* At a line's start, "{{{!}}" opens a table and "{{!}}" goes on with it. Elsewhere, and within
+ * another template's arguments, that pipe is only text. */
+static bool is_table_pipe(const struct preprocessor *self, struct text source)
+{
+    const struct open_braces *open = &self->stack[self->depth - 1];
+    return self->depth == 2 && text_equal(source, text_of("!")) &&
+           (open->start == 0 || self->output.bytes[open->start - 1] == '\n');
+}
+
 /* Two braces close a template, three a parameter. */
 static void close_innermost(struct preprocessor *self, uint32_t braces)
 {
     struct open_braces *open = innermost(self);
     struct text page = buffer_text(&self->output);
     struct text source = text_between(page.bytes + open->start, text_end(page));
+    bool is_pipe = is_table_pipe(self, source);
     self->expansion.length = 0;
     bool has_words = open->expansions < MAX_NESTED_EXPANSIONS &&
                      (braces == 2 ? template_expand(source, &self->expansion)
@@ -65,6 +75,10 @@ static void close_innermost(struct preprocessor *self, uint32_t braces)
         }
     }
     innermost(self)->expansions = (uint32_t)max_u64(innermost(self)->expansions, expansions);
+    if (is_pipe) {
+        buffer_put_byte(&self->output, '|');
+        return;
+    }
     buffer_put_byte(&self->output, has_words ? MARK_JOIN : MARK_GAP);
     if (has_words)
         buffer_put(&self->output, buffer_text(&self->expansion));

@@ -50,10 +50,19 @@ static void end_paragraph(struct prose *prose)
     prose->links = (struct open_links){0};
 }
 
+/* "''Heron'''s" is a possessive, even where a second one makes the line's counts even. */
+static bool ends_italic_possessive(const struct emphasis *emphasis, const char *at)
+{
+    return emphasis->italic && !emphasis->bold && !is_blank(at[-1]) && starts_with(at, "'''s") &&
+           !is_letter(at[4]) && at[4] != '\'';
+}
+
 static const char *read_apostrophes(struct prose *prose, const char *at)
 {
     size_t count = run_length(at);
     size_t markup = count == 1 ? 0 : count == 4 ? 3 : min_u64(count, 5);
+    if (ends_italic_possessive(&prose->emphasis, at))
+        markup = 2;
     for (size_t shown = markup; shown < count; shown++)
         buffer_put_byte(prose->paragraph, '\'');
     struct emphasis *emphasis = &prose->emphasis;
@@ -175,16 +184,29 @@ static bool is_heading(const char *start, const char *line_end)
            (start[1] == '=' || text_end(trim_blanks(text_between(start, line_end)))[-1] == '=');
 }
 
+static bool ends_like_sentence(const char *at, const char *line_end)
+{
+    struct text line = trim_blanks(text_between(at, line_end));
+    const char *end = text_end(line);
+    if (line.length == 0)
+        return false;
+    char last = end[line.length > 1 && is_one_of(end[-1], "\")") ? -2 : -1];
+    return !is_ascii(last) || is_one_of(last, ".!?");
+}
+
+/* Rows are met outside a table when a template opened it. "!Kung is a language." is none. */
+static bool is_row(const char *start, const char *line_end)
+{
+    return *start == '|' || (*start == '!' && !(is_letter(start[1]) && is_ascii(line_end[-1]) &&
+                                                ends_like_sentence(start, line_end)));
+}
+
 /* MediaWiki sets a line that starts with a space as code. Sometimes that space is a slip. */
 static bool is_code(const char *at, const char *line_end)
 {
     struct text line = trim_blanks(text_between(at, line_end));
-    if (*at != ' ' || line.length == 0)
-        return false;
-    const char *end = text_end(line);
-    char last = end[line.length > 1 && is_one_of(end[-1], "\")") ? -2 : -1];
-    return is_ascii(last) && !is_one_of(last, ".!?") && !memmem(line.bytes, line.length, "[[", 2) &&
-           !memmem(line.bytes, line.length, "'''", 3);
+    return *at == ' ' && line.length > 0 && !ends_like_sentence(at, line_end) &&
+           !memmem(line.bytes, line.length, "[[", 2) && !memmem(line.bytes, line.length, "'''", 3);
 }
 
 static const char *read_list_item(struct prose *prose, const char *at)
@@ -229,11 +251,9 @@ static const char *read_line(struct prose *prose, const char *at)
         end_paragraph(prose);
         return read_paragraph_line(prose, start + run_length(start));
     }
-    /* Rows are met here when a template opened their table. */
-    bool is_row = *start == '|' || *at == '!';
-    if (is_row || *block == '=' || *at == ' ') {
+    if (*start == '|' || *at == '!' || *block == '=' || *at == ' ') {
         const char *line_end = scan_to_byte('\n', at, prose->lookahead.end);
-        if (is_row || is_heading(block, line_end) || is_code(at, line_end)) {
+        if (is_row(start, line_end) || is_heading(block, line_end) || is_code(at, line_end)) {
             end_paragraph(prose);
             return line_end;
         }

@@ -36,9 +36,9 @@ static enum tag_kind kind_of(struct text name)
 /* A quoted value may hold `>`. Returns its end, or `quote` itself if it is not plainly closed. */
 static const char *skip_quoted(const char *quote, const char *end)
 {
-    static struct stop_set stops = {.members = "\"<\n"};
-    const char *stop = scan_to_stop(&stops, quote + 1, end);
-    return *stop == '"' && is_one_of(stop[1], "> /\n") ? stop + 1 : quote;
+    static struct stop_set stops = {.members = "\"<\n"}, single_stops = {.members = "'<\n"};
+    const char *stop = scan_to_stop(*quote == '"' ? &stops : &single_stops, quote + 1, end);
+    return *stop == *quote && is_one_of(stop[1], "> /\n") ? stop + 1 : quote;
 }
 
 /* Returns the tag's `>`, or where it became clear that there is none. */
@@ -50,7 +50,7 @@ static const char *skip_attributes(const char *at, const char *end, bool *has_va
         if (*at == '=') {
             *has_value = true;
             at = skip_spaces(at + 1);
-            if (*at == '"')
+            if (*at == '"' || *at == '\'')
                 at = skip_quoted(at, end);
         } else if (*at == '\n' && *skip_spaces(at + 1) != '\n') {
             at++;
@@ -67,7 +67,8 @@ bool tag_parse(const char *at, const char *end, struct tag *tag)
     for (at = name; is_letter(*at) || is_digit(*at);)
         at++;
     tag->name = text_between(name, at);
-    if (!(*at == '>' || *at == '/' || is_blank(*at)) || !(tag->kind = kind_of(tag->name)))
+    if (!(*at == '>' || *at == '/' || *at == '\\' || is_blank(*at)) ||
+        !(tag->kind = kind_of(tag->name)))
         return false;
 
     bool has_value = false;
@@ -81,8 +82,11 @@ bool tag_parse(const char *at, const char *end, struct tag *tag)
     struct text attributes = trim_blanks(text_between(at, stop));
     tag->self_closes = attributes.length > 0 && text_end(attributes)[-1] == '/';
     tag->end = stop + 1;
-    /* In "a<b and c>d" there is no tag. */
-    return has_value || attributes.length == tag->self_closes || tag->kind >= TAG_SPACE;
+    if (has_value || attributes.length == tag->self_closes || tag->kind == TAG_NOTE)
+        return true;
+    /* "<table border>" is a tag, but "a<b and c>d" and "x <table 3 or y> z" hold none. */
+    return tag->kind == TAG_SPACE ||
+           (tag->kind > TAG_SPACE && !memchr(attributes.bytes, ' ', attributes.length));
 }
 
 static bool find_comment_delimiter(void *context, const char *from, const char *limit,

@@ -24,6 +24,10 @@ const struct template_rule TEMPLATE_RULES[] = {
     {"solar mass", "[{1} ]M☉", NULL},
     {"solar radius", "[{1} ]R☉", NULL},
     {"solar luminosity", "[{1} ]L☉", NULL},
+    {"earth mass", "[{1} ]M🜨", NULL},
+    {"jupiter mass", "[{1} ]MJ", NULL},
+    {"sqrt|radic", "√{1}", NULL},
+    {"gaps", "", template_write_joined},
     {"us$|usd|us dollar", "US$[{1}]", NULL},
     {"a$|aud", "A$[{1}]", NULL},
     {"cad|ca$|can$", "CA$[{1}]", NULL},
@@ -44,6 +48,8 @@ const struct template_rule TEMPLATE_RULES[] = {
     {"circa|c.|ca|ca.", "c.[ {1}][ – c. {2}]", NULL},
     {"floruit|fl|fl.", "fl.[ {1}][–{2}]", NULL},
     {"reign|r.", "r.[ {1}][–{2}]", NULL},
+    {"born in|born-in", "b.[ {1}]", NULL},
+    {"died in|died-in", "d.[ {1}]", NULL},
     {"bce", "[{1} ]BCE", NULL},
     {"ce", "[{1} ]CE", NULL},
 
@@ -59,6 +65,8 @@ const struct template_rule TEMPLATE_RULES[] = {
     {"korean", "{hangul,1,rr}", NULL},
     {"native name", "{2}", NULL},
     {"lit|lit.|literally|literal translation", "lit. '{1}'", NULL},
+    {"translation", "transl.[ {1}]", NULL},
+    {"aka|a.k.a.|also known as", "a.k.a.[ {1}]", NULL},
     {"gloss", "'{1}'", NULL},
     {"née|nee", "née[ {1}]", NULL},
 
@@ -72,6 +80,7 @@ const struct template_rule TEMPLATE_RULES[] = {
     {"color|colour", "{2}", NULL},
     {"font", "{text,1}", NULL},
     {"sic", "{1}[{2}]", NULL},
+    {"tt|tq|wrap|noitalics|sans-serif|serif|highlight", "{1,text}", NULL},
     {"angbr|angle bracket", "⟨{1}⟩", NULL},
     {"\"|zitat-inline", "„{Text,1}“", NULL},
     {"key press|keypress", "+", template_write_joined},
@@ -82,14 +91,16 @@ const struct template_rule TEMPLATE_RULES[] = {
     {"visible anchor|vanchor", "{text,1}", NULL},
     {"blockquote|quote|cquote|quotation|bquote|poemquote|poem quote|zitat", "{text,quote,Text,1}",
      template_write_paragraph},
+    {"columns-list|columns list|collist", "{last}", template_write_paragraph},
     {"pb|paragraph break|paragraph", "", template_write_paragraph},
 
     /* Links and names */
     {"ill|interlanguage link|interlanguage link multi|illm|仮リンク|lien", "{lt,label,texte,1}",
      NULL},
-    {"w|wikt", "{2,1}", NULL},
+    {"w|wikt|broken wikt link", "{2,1}", NULL},
     {"section link|slink", "[{1} ]§ {2}", NULL},
     {"flag|flagcountry|flagu", "{name,1}", NULL},
+    {"rws|stnlnk|stn|station", "{1}", NULL},
     {"sortname", "{1} {2}", NULL},
     {"ship", "[{1} ]{2}", NULL},
     {"uss", "USS {1}", NULL},
@@ -102,7 +113,7 @@ const struct template_rule TEMPLATE_RULES[] = {
     {"mv", "MV {1}", NULL},
     {"sclass|sclass2", "{1}-class {2}", NULL},
     {"mp|mpl", "{1}[{2}]", NULL},
-    {"harvtxt", "[{1} et al. ({5})|{1}, {2} & {3} ({4})|{1} & {2} ({3})|{1} ({2})]", NULL},
+    {"harvtxt|harvp", "[{1} et al. ({5})|{1}, {2} & {3} ({4})|{1} & {2} ({3})|{1} ({2})]", NULL},
     {"bibleverse|bible verse|bibleref|bibleref2", "[{1} ]{2}[ {3}]", NULL},
 
     /* Characters */
@@ -128,7 +139,8 @@ const struct template_rule TEMPLATE_RULES[] = {
     {"pi", "π", NULL},
     {"eqm", "⇌", NULL},
 
-    /* These close a table that was opened with `{|`. */
+    /* These stand for a table's `{|` and `|}`. */
+    {"(!", "\n{|", template_write_markup},
     {"end|s-end|!)|table end|end table|end box", "\n|}\n", template_write_markup},
 };
 

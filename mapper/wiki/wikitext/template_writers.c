@@ -37,7 +37,6 @@ static const struct spelling UNITS[] = {
     {"oilbbl", "barrels"},
     {"e6acre", "million acres"},
     {"e6ha", "million hectares"},
-    {"e6km", "million km"},
     {"e6mi", "million miles"},
     {NULL, NULL},
 };
@@ -58,9 +57,18 @@ static bool is_number(struct text argument)
 
 static void put_unit(struct buffer *words, struct text unit)
 {
-    const char *shown = spelling_of(UNITS, unit);
+    static const struct spelling multiples[] = {
+        {"e3", "thousand "}, {"e6", "million "}, {"e9", "billion "}, {NULL, NULL}};
     if (unit.length)
         buffer_put_byte(words, ' ');
+    const char *multiple = unit.length > 2 && !spelling_of(UNITS, unit)
+                               ? spelling_of(multiples, (struct text){unit.bytes, 2})
+                               : NULL;
+    if (multiple) {
+        buffer_put(words, text_of(multiple));
+        unit = text_between(unit.bytes + 2, text_end(unit));
+    }
+    const char *shown = spelling_of(UNITS, unit);
     template_put_argument(words, shown ? text_of(shown) : unit);
 }
 
@@ -158,7 +166,8 @@ void template_write_joined(const struct template_call *call, const char *pattern
 void template_write_paragraph(const struct template_call *call, const char *pattern,
                               struct buffer *words)
 {
-    buffer_put_byte(words, MARK_BREAK);
+    /* On a line of its own, the text may start with a list item. */
+    buffer_put(words, (struct text){(const char[]){MARK_BREAK, '\n'}, 2});
     template_write_pattern(call, pattern, words);
     buffer_put_byte(words, MARK_BREAK);
 }

@@ -10,15 +10,17 @@ enum {
 };
 
 /* Each list ends in NULL. An opener and its closer have the same index. */
-static const char *const OPENERS[] = {"(", "[", "（", "⟨", "“", "„", "«", "「", "『", "\"", NULL};
-static const char *const CLOSERS[] = {")", "]", "）", "⟩", "”", "“", "»", "」", "』", "\"", NULL};
+static const char *const OPENERS[] = {"(",  "[",  "（", "⟨",  "“", "„", "«",
+                                      "「", "『", "‘",  "\"", "'", "/", NULL};
+static const char *const CLOSERS[] = {")",  "]",  "）", "⟩",  "”", "“", "»",
+                                      "」", "』", "’",  "\"", "'", "/", NULL};
 static const char *const SEPARATORS[] = {",", ";", ":", "、", "，", "；", "：", NULL};
 static const char *const COMMAS[] = {",", "、", NULL};
 static const char *const DASHES[] = {"–", "—", "-", NULL};
 static const char *const CONNECTIVES[] = {"/", "~", "or", "and", "also", NULL};
 static const char *const FULL_STOPS[] = {".", "?", "!", "。", NULL};
 enum {
-    BRACKET_COUNT = 4 /* of the openers and closers; the rest are quotes */
+    BRACKET_COUNT = 4 /* of the openers and closers; the rest are quotes and slashes */
 };
 
 /* The line so far, and the rest of the paragraph. The line never outgrows what was read. */
@@ -167,7 +169,8 @@ static bool remove_empty_pair(struct tidier *tidier, bool has_space)
         return false;
     char *start = tidier->cursor - strlen(OPENERS[opener]);
     /* In `"one"GAP "two"` the quotes are of two pairs. */
-    if (*start == '"' && (has_space || (start > tidier->line && !is_one_of(start[-1], " ("))))
+    if (*start == *tidier->at && is_ascii(*start) &&
+        (has_space || (start > tidier->line && !is_one_of(start[-1], " ("))))
         return false;
     tidier->cursor = start;
     tidier->at += strlen(CLOSERS[opener]);
