@@ -75,5 +75,5 @@ struct short_text change_text(double before, double after)
 
 double ratio_of(double part, double whole)
 {
-    return whole > 0 ? part / whole : 0;
+    return whole > 1e-9 ? part / whole : 0;
 }
