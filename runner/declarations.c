@@ -235,6 +235,8 @@ static void declare(struct loader *loader, const char *kind, const char **words,
         job->stop_stage = stage_named(loader, words[0]);
     } else if (strcmp(kind, "host") == 0) {
         graph_add_host(builder, words[0], words[1], (uint32_t)record_number(words[2]));
+        builder->graph.hosts[builder->graph.count.hosts - 1].task_memory_bytes =
+            record_number(words[3]);
     } else if (strcmp(kind, "job") == 0) {
         declare_job(loader, words);
     } else {

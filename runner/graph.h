@@ -81,7 +81,8 @@ struct task {
 struct host {
     string_id name, command; /* `command` is a line for sh that starts serve-task there */
     uint32_t slots;
-    _Atomic uint32_t busy;
+    uint64_t task_memory_bytes; /* unset for this machine */
+    _Atomic uint32_t busy, logins;
     _Atomic bool dead;
     _Atomic uint64_t sent_bytes, received_bytes;
 };

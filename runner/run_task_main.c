@@ -15,8 +15,9 @@ int main(int argc, char **argv)
     };
     const struct command_spec command = {
         .usage = "run-task [--number N]",
-        .summary = "Runs a task that plan-tasks has listed in the current work directory, once its\n"
-                   "inputs are made, and writes its marker. Messages go to stdout.",
+        .summary =
+            "Runs a task that plan-tasks has listed in the current work directory, once its\n"
+            "inputs are made, and writes its marker. Messages go to stdout.",
         .example = "parallel run-task --number {} < .spillgram/run/pending",
         .options = options,
         .option_count = LENGTH_OF(options),

@@ -2,7 +2,11 @@
 
 #include "common/memory.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
+
+#define MEMORY_FLAG "--memory="
 
 char *task_remote_path(const struct graph *graph, const struct file *file)
 {
@@ -25,13 +29,24 @@ static void put_range(struct record_writer *words, const struct graph *graph,
     record_put_number(words, range->length);
 }
 
+static void put_tuning(struct record_writer *words, const char *word, const struct host *host)
+{
+    if (!host->task_memory_bytes || strncmp(word, MEMORY_FLAG, strlen(MEMORY_FLAG)) != 0) {
+        records_put(words, word);
+        return;
+    }
+    char *own = format_string(MEMORY_FLAG "%" PRIu64, host->task_memory_bytes);
+    records_put(words, own);
+    free(own);
+}
+
 void task_command_put(struct record_writer *words, const struct graph *graph,
-                      const struct task *task, bool for_host)
+                      const struct task *task, const struct host *host)
 {
     for (uint32_t i = 0; i < task->arguments.count; i++)
         records_put(words, graph_word(graph, task->arguments, i));
     for (uint32_t i = 0; i < task->tuning.count; i++)
-        records_put(words, graph_word(graph, task->tuning, i));
+        put_tuning(words, graph_word(graph, task->tuning, i), host);
     for (uint32_t i = 0; i < task->ranges.count; i++)
-        put_range(words, graph, &graph->ranges[task->ranges.first + i], for_host);
+        put_range(words, graph, &graph->ranges[task->ranges.first + i], host != graph->hosts);
 }

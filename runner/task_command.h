@@ -5,9 +5,10 @@
 #include "runner/graph.h"
 #include "runner/records.h"
 
-/* Appends the words. With `for_host`, files of the user's are named by task_remote_path(). */
+/* Appends the words. For another host than this, files are named by task_remote_path(), and the
+ * tuning --memory= is that host's. */
 void task_command_put(struct record_writer *words, const struct graph *graph,
-                      const struct task *task, bool for_host);
+                      const struct task *task, const struct host *host);
 /* Where a file lies in a host's copy of the work directory; for the caller to free(). */
 char *task_remote_path(const struct graph *graph, const struct file *file);
 

@@ -8,6 +8,9 @@
 #include "runner/layout.h"
 #include "runner/marker.h"
 #include "runner/program.h"
+#include "runner/remote/login.h"
+#include "runner/remote/placement.h"
+#include "runner/remote/remote_task.h"
 #include "runner/system.h"
 #include "runner/task_command.h"
 
@@ -37,22 +40,15 @@ static bool inputs_are_made(const struct graph *graph, const struct task *task)
     return true;
 }
 
-static bool take_slot(struct host *host)
-{
-    uint32_t busy = host->busy;
-    while (busy < host->slots)
-        if (atomic_compare_exchange_weak(&host->busy, &busy, busy + 1))
-            return true;
-    return false;
-}
-
-static struct host *await_turn(const struct graph *graph, const struct task *task)
+static struct host *await_turn(const struct graph *graph, const struct task *task, bool may_travel)
 {
     for (;;) {
         uint32_t seen = graph->job->changes;
         end_if_unwatched();
-        if (inputs_are_made(graph, task) && take_slot(graph->hosts))
-            return graph->hosts;
+        struct host *host =
+            inputs_are_made(graph, task) ? placement_take_slot(graph, may_travel) : NULL;
+        if (host)
+            return host;
         board_await_change(graph, seen);
     }
 }
@@ -68,7 +64,7 @@ static void observe(void *context, struct progress progress, uint64_t memory_byt
 static struct program_result run_here(const struct graph *graph, struct task *task)
 {
     struct record_writer command = {0}, input = {0};
-    task_command_put(&command, graph, task, false);
+    task_command_put(&command, graph, task, graph->hosts);
     for (uint32_t i = 0; task->lists_inputs && i < task->inputs.count; i++)
         records_put(&input, graph_string(graph, task_input(graph, task, i)->path));
     char *progress_path = format_string(RUN_DIRECTORY "/progress-%td", task - graph->tasks);
@@ -85,6 +81,55 @@ static struct program_result run_here(const struct graph *graph, struct task *ta
     free(input.bytes);
     free(command.bytes);
     return result;
+}
+
+static struct host *begin(const struct graph *graph, struct task *task, bool may_travel)
+{
+    struct host *host = await_turn(graph, task, may_travel);
+    task->started = wall_seconds();
+    task->input_bytes = task_input_bytes(graph, task);
+    task->state = TASK_RUNNING;
+    return host;
+}
+
+/* A program may fail for its input or for its host's disk or memory. Running it here tells which.
+ */
+static struct program_result rerun_here(const struct graph *graph, struct task *task,
+                                        struct host *suspect, struct program_result *failure)
+{
+    begin(graph, task, false);
+    struct program_result result = run_here(graph, task);
+    char *words = last_words_of(failure->messages);
+    char *problem = format_string("failed at the task %s (status %d)%s",
+                                  graph_string(graph, task->name), failure->status, words);
+    if (result.status == 0)
+        placement_drop_host(graph, suspect, problem);
+    free(problem);
+    free(words);
+    program_result_free(failure);
+    return result;
+}
+
+/* Returns the machine that gave the result. Its slot is still taken. */
+static struct host *run_anywhere(const struct graph *graph, struct task *task,
+                                 struct program_result *result)
+{
+    struct host *host;
+    while ((host = begin(graph, task, task->remote)) != graph->hosts) {
+        char *problem = remote_task_run(graph, task, host, end_if_unwatched, result);
+        if (!problem && result->status == 0)
+            return host;
+        if (problem)
+            placement_drop_host(graph, host, problem);
+        placement_free_slot(graph, host);
+        if (!problem) {
+            *result = rerun_here(graph, task, host, result);
+            return graph->hosts;
+        }
+        free(problem);
+    }
+    *result = run_here(graph, task);
+    return host;
 }
 
 /* Only the first task to fail speaks, since a full disk would make them all say the same. */
@@ -175,19 +220,15 @@ static void spend_inputs(const struct graph *graph, const struct task *task)
 
 void worker_run_task(const struct graph *graph, struct task *task)
 {
-    struct host *host = await_turn(graph, task);
-    task->started = wall_seconds();
-    task->input_bytes = task_input_bytes(graph, task);
-    task->state = TASK_RUNNING;
-    struct program_result result = run_here(graph, task);
+    struct program_result result = {0};
+    struct host *host = run_anywhere(graph, task, &result);
     check_sources(graph, task);
     if (result.status != 0)
         give_up(graph, task, result.status, result.messages);
     record_success(graph, task, host, &result);
     program_result_free(&result);
     task->state = TASK_FINISHED;
-    host->busy--;
-    board_announce_change(graph);
+    placement_free_slot(graph, host);
     spend_inputs(graph, task);
     fputc('\n', stderr);
 }
@@ -201,11 +242,13 @@ static void await_a_worker(void)
 
 void worker_run_all(const struct graph *graph)
 {
-    uint32_t running = 0;
+    uint32_t running = 0, slots = 0;
+    for (uint32_t i = 0; i < graph->count.hosts; i++)
+        slots += graph->hosts[i].slots;
     for (struct task *task = graph->tasks; task < graph->tasks + graph->count.tasks; task++) {
         if (task->state != TASK_PENDING)
             continue;
-        for (; running >= graph->job->workers; running--)
+        for (; running >= slots; running--)
             await_a_worker();
         pid_t worker = fork();
         if (worker < 0)

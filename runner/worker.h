@@ -1,5 +1,5 @@
-/* The life of one task: wait for its inputs and for a free slot, run its program, hash its outputs,
- * write its marker, and delete what it has spent.
+/* The life of one task: wait for its inputs and for a free slot, run its program here or on
+ * another host, hash its outputs, write its marker, and delete what it has spent.
  *
  * A worker's stderr is a pipe to the watcher (watcher.h). An empty line there wakes the watcher,
  * and when the watcher is gone the worker ends. */

@@ -7,6 +7,8 @@ source "$SHELL_DIR/job_flags.sh"
 source "$SHELL_DIR/resources.sh"
 # shellcheck source=tasks.sh
 source "$SHELL_DIR/tasks.sh"
+# shellcheck source=hosts.sh
+source "$SHELL_DIR/hosts.sh"
 # shellcheck source=inputs.sh
 source "$SHELL_DIR/inputs.sh"
 
@@ -30,6 +32,7 @@ end_job() {
     local status=$? outcome=()
     trap '' HUP INT TERM
     stop_helper
+    release_hosts
     if ((status > 128)); then
         outcome=(--failure "ended by signal $((status - 128)); the same command resumes the job")
     elif ((status != 0)); then
@@ -81,7 +84,8 @@ declare_job() {
     local started=$1 last_stage=$STOP_STAGE
     [[ $last_stage != all ]] || last_stage=${STAGES[-1]}
     declare_record job "$JOB" "$OUT_DIR" "$BIN_DIR" "$started" "$WORKERS" "$STALL_SECONDS" \
-        "$FORCE" "$KEEP_RUNS" "$QUIET" "$CHECK_DISK" "$DISPOSABLE" true
+        "$FORCE" "$KEEP_RUNS" "$QUIET" "$CHECK_DISK" "$DISPOSABLE" "$LOCAL_TAKES_REMOTE"
+    declare_hosts
     declare_record stages "$last_stage" "${STAGES[@]}"
     edition "$JOB" "$ENCODING"
     setting workers "$WORKERS"
@@ -107,11 +111,11 @@ run_job() {
     parse_flags "$@"
     call_if_defined "${JOB}_check"
     check_common_flags
+    $CHECK_USAGE || read_hosts_file
     share_memory
     ! $CHECK_USAGE || exit 0
     need_program plan-tasks
     check_files_are_readable
-    TASK_SLOTS=$WORKERS ALL_SLOTS=$WORKERS
 
     trap end_job EXIT
     trap 'exit 129' HUP
@@ -120,6 +124,7 @@ run_job() {
     [[ -n $OUT_DIR ]] || make_temporary_directory
     make_directories
     $DISPOSABLE || lock_directories
+    reach_hosts "$base_directory"
     declare_job "$started"
     find_inputs "$base_directory"
     "${JOB}_tasks"

@@ -1,0 +1,104 @@
+# shellcheck shell=bash
+# Opens a session on each of --hosts, gives them slots, and lets them go. See docs/hosts.md.
+# shellcheck disable=SC2034 # the other modules read these variables
+
+# shellcheck source=hosts_file.sh
+source "$SHELL_DIR/hosts_file.sh"
+
+# What this machine spends on an ssh and the program of ours that talks through it.
+readonly CONNECTION_MEMORY=$((4 << 20))
+readonly LEAST_MEMORY_WITH_HOSTS=$((128 << 20))
+
+holder_pids=() host_commands=() host_task_memory=()
+
+# All hosts are asked at once. Leaves the descriptors of their answers in `answers`.
+start_holders() {
+    local base_directory=$1 host quoted directory answer
+    shell_quote "$base_directory"
+    directory=$quoted
+    shell_quote "${SPILLGRAM_REMOTE:-spillgram} serve-task"
+    for host in "${!host_names[@]}"; do
+        host_commands[host]="cd $directory; ${host_logins[host]} $quoted"
+        exec {answer}< <(exec "$BIN_DIR/hold-host" --name="${host_names[host]}" \
+            --command="${host_commands[host]}" </dev/null)
+        holder_pids+=("$!") answers+=("$answer")
+    done
+}
+
+# A host that is down must not keep a job from resuming, but one that is set up wrongly stops it.
+await_holders() {
+    local host answer verdict cores session all_fit=true
+    for host in "${!answers[@]}"; do
+        answer=${answers[host]}
+        read -r -u "$answer" verdict cores session || true
+        exec {answer}<&-
+        if [[ $verdict == ready ]]; then
+            host_commands[host]+=" --session=$session"
+            : "${host_slots[host]:=$cores}"
+        else
+            unset 'host_slots[host]'
+            [[ $verdict == unreachable ]] || all_fit=false
+        fi
+    done
+    $all_fit || die "not every host of $HOSTS_FILE can run this job; mend those, or take them out"
+    $LOCAL_TAKES_REMOTE || ((${#host_slots[@]})) || die "no host of $HOSTS_FILE can be reached"
+}
+
+# --memory holds on each machine. Its first half is all that connections may take of this one's.
+give_host_its_share() {
+    local host=$1 WORKERS=${host_slots[$1]} TASK_MEMORY ALONE_MEMORY
+    local affordable=$((MEMORY / 2 / CONNECTION_MEMORY - ${#host_slots[@]}))
+    ((wanted_slots <= affordable)) || WORKERS=$((WORKERS * affordable / wanted_slots))
+    ((WORKERS > 0)) || WORKERS=1
+    share_memory
+    host_slots[host]=$WORKERS host_task_memory[host]=$TASK_MEMORY
+    remote_slots=$((remote_slots + WORKERS))
+}
+
+share_among_hosts() {
+    local host wanted_slots=0
+    for host in "${!host_slots[@]}"; do
+        wanted_slots=$((wanted_slots + host_slots[host]))
+    done
+    for host in "${!host_slots[@]}"; do
+        give_host_its_share "$host"
+    done
+    ((remote_slots == wanted_slots)) ||
+        say "note: --memory allows $remote_slots of the hosts' $wanted_slots slots; more would use all"
+    MEMORY=$((MEMORY - (remote_slots + ${#host_slots[@]}) * CONNECTION_MEMORY - PARALLEL_MEMORY)) \
+        share_memory
+}
+
+check_memory_for_hosts() {
+    local least=$((${#host_names[@]} * 4 * CONNECTION_MEMORY + LEAST_MEMORY_WITH_HOSTS))
+    ((MEMORY >= least)) ||
+        usage_error "--memory is too small: with these hosts, a job needs at least $((least >> 20))M"
+}
+
+# Sets ALL_SLOTS, the tasks that may run at once, and TASK_SLOTS, those of them that may be --remote.
+reach_hosts() {
+    local answers=() remote_slots=0
+    if ((${#host_names[@]})); then
+        check_memory_for_hosts
+        start_holders "$1"
+        await_holders
+        share_among_hosts
+    fi
+    ALL_SLOTS=$((WORKERS + remote_slots)) TASK_SLOTS=$remote_slots
+    ! $LOCAL_TAKES_REMOTE || TASK_SLOTS=$ALL_SLOTS
+}
+
+declare_hosts() {
+    local host
+    for host in "${!host_slots[@]}"; do
+        declare_record host "${host_names[host]}" "${host_commands[host]}" "${host_slots[host]}" \
+            "${host_task_memory[host]}"
+    done
+}
+
+# Returns when the hosts have removed their files.
+release_hosts() {
+    ((${#holder_pids[@]})) || return 0
+    kill -TERM "${holder_pids[@]}" 2>/dev/null || true
+    wait "${holder_pids[@]}" 2>/dev/null || true
+}
