@@ -1,0 +1,170 @@
+# shellcheck shell=bash
+# Starts the next attempt of RUN, on the first of the plan's types and zones that has capacity.
+
+# The settings that an attempt records, and that a relaunch takes over.
+readonly LAUNCH_TEXTS=(INSTANCE_TYPES IMAGE_ID SUBNET_IDS) LAUNCH_NUMBERS=(MAX_RUNTIME DISK_BYTES)
+# IAM takes a while to show EC2 a new instance profile.
+readonly PROFILE_WAIT_SECONDS=120
+
+# Keeps the launches of one run on this machine apart, until unlock_launches.
+lock_launches() {
+    exec {LAUNCH_LOCK}>>"${TMPDIR:-/tmp}/spillgram-aws.$UID.${RUN##*/}.lock"
+    flock "$LAUNCH_LOCK"
+}
+
+unlock_launches() {
+    exec {LAUNCH_LOCK}>&-
+}
+
+write_user_data() {
+    local name
+    echo '#!/bin/bash'
+    for name in RUN ATTEMPT REGION ENDPOINT MAX_RUNTIME; do
+        printf 'export %s=%q\n' "$name" "${!name}"
+    done
+    tail -n +2 "$SHELL_DIR/aws/instance/boot.sh"
+}
+
+# record_launch RELAUNCHES: how many attempts in a row `wait` has started.
+record_launch() {
+    local name record=$RECORDS/$ATTEMPT.launch
+    : >"$record"
+    record_add "$record" time "$EPOCHSECONDS"
+    record_add "$record" relaunches "$1"
+    for name in "${LAUNCH_TEXTS[@]}" "${LAUNCH_NUMBERS[@]}" ON_DEMAND; do
+        record_add "$record" "${name,,}" "${!name}"
+    done
+    put_record launch || die_of_aws
+}
+
+# Takes the latest attempt's settings, but for those that flags gave.
+inherit_settings() {
+    local name number record=$RECORDS/$ATTEMPT.launch
+    for name in "${LAUNCH_TEXTS[@]}"; do
+        [[ -n ${!name} ]] || printf -v "$name" %s "$(record_text "$record" "${name,,}")"
+    done
+    for name in "${LAUNCH_NUMBERS[@]}"; do
+        number=$(record_number "$record" "${name,,}")
+        [[ -n ${!name} ]] || printf -v "$name" %s "${number#0}"
+    done
+    [[ $(record_text "$record" on_demand) != true ]] || ON_DEMAND=true
+}
+
+request_instance() {
+    local type=$1 subnet=$2 token
+    local tags="{Key=$RUN_TAG,Value=$RUN},{Key=$ATTEMPT_TAG,Value=$ATTEMPT}"
+    tags+=",{Key=Name,Value=spillgram-${RUN##*/}}"
+    local disk="VolumeSize=$DISK_GIB,VolumeType=gp3,Throughput=500,DeleteOnTermination=true"
+    local -a request=(
+        --count 1 --instance-type "$type" --image-id "${IMAGE_OF[${ARCHITECTURE_OF[$type]}]}"
+        --subnet-id "$subnet" --security-group-ids "$SECURITY_GROUP"
+        --iam-instance-profile "Name=$(role_name)" --metadata-options HttpTokens=required
+        --instance-initiated-shutdown-behavior terminate
+        --block-device-mappings "DeviceName=$ROOT_DEVICE,Ebs={$disk}"
+        --tag-specifications "ResourceType=instance,Tags=[$tags]" "ResourceType=volume,Tags=[$tags]"
+    )
+    $ON_DEMAND || request+=(--instance-market-options
+        'MarketType=spot,SpotOptions={SpotInstanceType=one-time,InstanceInterruptionBehavior=terminate}')
+    # The same request has the same token on any machine, so repeating it launches nothing more.
+    token=$(cat - "$SCRATCH/user-data" <<<"${request[*]}" | sha256sum)
+    aws_try ec2 run-instances "${request[@]}" --user-data "file://$SCRATCH/user-data" \
+        --client-token "${token:0:64}" --query 'Instances[0].InstanceId'
+}
+
+profile_is_unknown() {
+    [[ $ERROR_CODE == InvalidParameterValue && ${ERROR_TEXT,,} == *instance*profile* ]]
+}
+
+# Security groups, too, take a moment to become known.
+request_patiently() {
+    local deadline=$((SECONDS + PROFILE_WAIT_SECONDS))
+    until request_instance "$@"; do
+        profile_is_unknown || [[ $ERROR_CODE == InvalidGroup.NotFound ]] || return
+        ((SECONDS < deadline)) || return
+        say "EC2 does not know the role or the security group yet; trying again"
+        sleep "$POLL_SECONDS"
+    done
+}
+
+error_is_capacity() {
+    case $ERROR_CODE in
+    Insufficient*Capacity | UnfulfillableCapacity | Unsupported | SpotMaxPriceTooLow | \
+        InsufficientFreeAddressesInSubnet) ;;
+    *) false ;;
+    esac
+}
+
+request_any_instance() {
+    local type subnet
+    for type in "${TYPES[@]}"; do
+        for subnet in "${SUBNETS[@]}"; do
+            if request_patiently "$type" "$subnet"; then
+                say "attempt $ATTEMPT runs on $ANSWER, $type in ${ZONE_OF[$subnet]}"
+                return
+            elif error_is_capacity; then
+                say "no $type in ${ZONE_OF[$subnet]}: $ERROR_CODE"
+            elif [[ $ERROR_CODE == @(MaxSpotInstanceCount|VcpuLimit)Exceeded ]]; then
+                # Quotas are regional, but a later type may be smaller.
+                say "no $type in $REGION: $ERROR_CODE"
+                continue 2
+            else
+                return 1
+            fi
+        done
+    done
+    return 1
+}
+
+die_of_refusal() {
+    local advice='' message
+    if error_is_capacity; then
+        advice="try again later, give more types to --instance-type, or pay for --on-demand"
+    elif profile_is_unknown || [[ $ERROR_CODE == NoSuchEntity ]]; then
+        advice="make the instances' role: $PROGRAM setup --bucket $BUCKET"
+    fi
+    message=$(explain_aws_error "$advice")
+    record_outcome "$RECORDS/$ATTEMPT.end" refused "$ERROR_TEXT"
+    # A request whose answer was lost may have launched one all the same.
+    if error_is_transient && load_instances && ((${#ACTIVE[@]})); then
+        aws_try ec2 terminate-instances --instance-ids "${ACTIVE[@]}" ||
+            warn "cannot end ${ACTIVE[*]}: $ERROR_TEXT"
+    fi
+    put_record end || warn "cannot record the refusal: $ERROR_TEXT"
+    die "$message"$'\n'"The run stays uploaded; to go on: $PROGRAM launch $RUN"
+}
+
+# launch_attempt RELAUNCHES: needs the plan, the records and the lock.
+launch_attempt() {
+    need_security_group
+    ATTEMPT=$((ATTEMPT + 1))
+    write_user_data >"$SCRATCH/user-data"
+    record_launch "$1"
+    request_any_instance || die_of_refusal
+    ! load_instances || end_duplicates
+}
+
+launch_main() {
+    need_run
+    make_plan
+    if $DRY_RUN; then
+        print_job_plan
+        print_launch_plan
+        return
+    fi
+    lock_launches
+    load_state || die_of_aws
+    while ((${#UNENDED[@]} && ${#ACTIVE[@]} == 0)) && ! $HALTED; do
+        say "waiting for ${UNENDED[*]} to end"
+        sleep "$POLL_SECONDS"
+        load_state || die_of_aws
+    done
+    case $STATE in
+    done | running | starting) say "nothing to launch: the run is $STATE ($REASON)" ;;
+    *)
+        ((${#UNENDED[@]} == 0)) ||
+            die "${UNENDED[*]} has not ended; try again shortly, or end it: $PROGRAM cancel $RUN"
+        launch_attempt 0
+        ;;
+    esac
+    unlock_launches
+}

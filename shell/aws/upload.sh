@@ -1,0 +1,145 @@
+# shellcheck shell=bash
+# Makes a run: in/ gets the source, the inputs and, last, the description. Input number N lies
+# under in/files/N/ with its own name, so that equal names cannot collide.
+
+readonly ASSUMED_PACKING_RATIO=5
+
+# Links to all that is ours to upload, so that one call does it.
+UPLOAD_TREE=$SCRATCH/in
+INPUT_NUMBER=0 INPUT_BYTES=0 TEXT_BYTES=0
+# Pairs of an address and a path, both with a final slash for a prefix.
+COPIED_INPUTS=() BORROWED_INPUTS=()
+
+# Reads lines "SIZE<tab>NAME", and fails if there is none.
+add_sizes() {
+    local size name found=false
+    while IFS=$'\t' read -r size name; do
+        [[ $size =~ ^(0|[1-9][0-9]*)$ ]] || continue
+        found=true
+        INPUT_BYTES=$((INPUT_BYTES + size))
+        [[ $name != *.@(gz|bz2|xz|zst) ]] || size=$((size * ASSUMED_PACKING_RATIO))
+        TEXT_BYTES=$((TEXT_BYTES + size))
+    done
+    $found
+}
+
+stage_local_input() {
+    local input=$1 staged=$SCRATCH/$STAGED_PATH
+    mkdir -p "${staged%/*}"
+    if [[ $input == - ]]; then
+        cat >"$staged"
+    elif [[ ! -e $input ]]; then
+        die "cannot read $input: No such file or directory"
+    elif [[ -f $input || -d $input ]]; then
+        cp -RL --symbolic-link --no-preserve=mode -T -- "$(realpath -- "$input")" "$staged" ||
+            die "cannot read all of $input"
+        # The job skips hidden files, which need not leave this machine.
+        find "$staged" -mindepth 1 -name '.*' -prune -exec rm -rf {} +
+    else
+        cat -- "$input" >"$staged"
+    fi
+    [[ -z $(find -L "$staged" ! -readable -print -quit) ]] ||
+        die "cannot read all of $input: Permission denied"
+    add_sizes < <(find -L "$staged" -type f -printf '%s\t%f\n') || die "$input holds no file"
+}
+
+# The role reaches only our prefix. What lies elsewhere is copied there, within S3.
+stage_s3_input() {
+    local address=$1 path=$STAGED_PATH
+    split_address "$address"
+    if [[ /$ADDRESS_KEY != */ ]] && aws_try s3api head-object --bucket "$ADDRESS_BUCKET" \
+        --key="$ADDRESS_KEY" --query ContentLength; then
+        add_sizes <<<"$ANSWER"$'\t'"$ADDRESS_KEY"
+    else
+        [[ /$ADDRESS_KEY == */ || $ERROR_CODE == 404 ]] || die "$address: $(explain_aws_error)"
+        address=${address%/}/ path+=/
+        s3_list "$address" 'Contents[].[Size, Key]' || die "$address: $(explain_aws_error)"
+        add_sizes <<<"$ANSWER" || die "there is no object at or under $1"
+    fi
+    if [[ $address == "s3://$BUCKET/spillgram/"* ]]; then
+        BORROWED_INPUTS+=("$address" "$path")
+    else
+        COPIED_INPUTS+=("$address" "$path")
+    fi
+}
+
+# stage_input FILE|DIRECTORY|ADDRESS|-: sets STAGED_PATH to its path on the instance.
+stage_input() {
+    local name=${1%/}
+    name=${name##*/}
+    [[ $name != @(|.|..|-) ]] || name=input
+    # S3 takes these in a key, but not every tool does.
+    name=${name//[[:cntrl:]]/_}
+    INPUT_NUMBER=$((INPUT_NUMBER + 1))
+    STAGED_PATH=in/files/$INPUT_NUMBER/$name
+    if [[ $1 == s3://* ]]; then
+        stage_s3_input "$1"
+    else
+        stage_local_input "$1"
+    fi
+}
+
+write_description() {
+    record_add "$DESCRIPTION" format "$RUN_FORMAT"
+    record_add "$DESCRIPTION" version "$(<"$ROOT_DIR/VERSION")"
+    record_add "$DESCRIPTION" region "$REGION"
+    record_add "$DESCRIPTION" input_bytes "$INPUT_BYTES"
+    record_add "$DESCRIPTION" disk_bytes $((INPUT_BYTES + TEXT_BYTES * $(disk_factor)))
+    record_add "$DESCRIPTION" job "$JOB"
+    record_add "$DESCRIPTION" argument "${JOB_ARGUMENTS[@]}"
+    record_add "$DESCRIPTION" borrow "${BORROWED_INPUTS[@]}"
+}
+
+# Sets RUN and writes its description, but changes nothing in AWS.
+describe_run() {
+    local input
+    ((${#INPUTS[@]})) || usage_error "--input is missing"
+    map_job_arguments "${JOB_WORDS[@]}"
+    need_region
+    for input in "${INPUTS[@]}"; do
+        stage_input "$input"
+        JOB_ARGUMENTS+=(--input "$STAGED_PATH")
+    done
+    printf -v RUN 's3://%s/spillgram/%s-%08x' "$BUCKET" "$(date -u +%Y%m%d-%H%M%S)" "$SRANDOM"
+    write_description
+}
+
+# An installed tree has no C sources, but their archive.
+stage_source() {
+    mkdir -p "$UPLOAD_TREE"
+    if [[ -f $ROOT_DIR/source.tar.gz ]]; then
+        ln -s "$ROOT_DIR/source.tar.gz" "$UPLOAD_TREE/"
+    else
+        "$ROOT_DIR/scripts/source-archive.sh" "$UPLOAD_TREE/source.tar.gz" ||
+            die "cannot pack the source in $ROOT_DIR"
+    fi
+}
+
+copy_inputs_within_s3() {
+    while (($#)); do
+        # Without the directive, version 2 also copies tags, which takes further permissions.
+        s3_copy_any "$1" "$RUN/$2" --metadata-directive REPLACE || die_of_aws
+        shift 2
+    done
+}
+
+upload_run() {
+    stage_source
+    # One plain error for a wrong bucket, instead of one for each file.
+    s3_list "$RUN/" KeyCount || die_of_aws
+    say "uploading to $RUN ($INPUT_BYTES bytes of input)"
+    # `sync`, so that a second try leaves out what has arrived.
+    aws_try s3 sync --only-show-errors --follow-symlinks "$UPLOAD_TREE/" "$RUN/in/" || die_of_aws
+    copy_inputs_within_s3 "${COPIED_INPUTS[@]}"
+    s3_copy "$DESCRIPTION" "$RUN/in/run" || die_of_aws
+}
+
+upload_main() {
+    describe_run
+    if $DRY_RUN; then
+        print_job_plan
+    else
+        upload_run
+        echo "$RUN"
+    fi
+}

@@ -1,0 +1,75 @@
+#!/usr/bin/env bash
+# Whole runs of each job, against a mock of AWS.
+# shellcheck source=aws/instances.sh
+source "$(dirname "$0")/aws/instances.sh"
+
+test_a_run_gives_what_a_local_run_gives_whatever_its_files_are_called() {
+    use_mock
+    local odd=$'-it\'s "$(touch hacked)" {} 100%0A é\n.txt' export='my $(lm) 1.arpa'
+    touch "$MOCK/build-for-real"
+    mkdir -p texts/deep objects remote
+    write_text 1 300 >"./$odd"
+    write_text 2 300 | gzip >texts/deep/a.txt.gz
+    write_text 3 300 >texts/a.txt
+    write_text 4 300 >objects/a.txt
+    write_text 5 300 >ours.txt
+    write_text 6 300 >piped.txt
+    echo dog >'bad words'
+    echo secret >texts/.hidden
+    mock_aws s3 cp --quiet objects/a.txt "s3://$BUCKET/else where/a.txt"
+    mock_aws s3 cp --quiet ours.txt "s3://$BUCKET/spillgram/kept/our text"
+    spillgram --input "./$odd" texts objects ours.txt piped.txt --out-dir local --quiet \
+        --exclude-words 'bad words' --arpa "local/$export" --combined local/en.combined
+    echo '{}' | tee remote/4grams.json >remote/notes
+    start_run --input "./$odd" texts "s3://$BUCKET/else where" --out-dir remote \
+        --input "s3://$BUCKET/spillgram/kept/our text" <(cat piped.txt) \
+        -- --exclude-words='bad words' --arpa "$export" --combined remote/en.combined
+    await_shutdown
+    wait "$WAITER"
+    expect_same_model local remote
+    expect_same_file "local/$export" "$export"
+    [[ -e remote/notes && -z $(find . -name hacked) ]]
+    expect_equal '' "$(<printed)"
+    expect_text progress 'running the job'
+    mock_aws s3 ls --recursive "$RUN/" >objects.txt
+    expect_text objects.txt work/markers/
+    expect_no_text objects.txt 'our text'
+    expect_no_text objects.txt .hidden
+    spillgram_aws logs "$RUN" >log
+    expect_no_text log "$AWS_SECRET_ACCESS_KEY"
+    expect_state "done"
+
+    put_object "$RUN/out/bigrams.json" '{}'
+    expect_failure 1 bigrams.json spillgram_aws download "$RUN" --out-dir remote
+    expect_same_model local remote
+    expect_failure 1 checksums spillgram_aws download "$RUN" --out-dir new/model
+    expect_equal '' "$(find . -name new -o -name '.spillgram-download*')"
+}
+
+test_a_dump_gives_the_text_and_the_model_of_a_local_run() {
+    use_mock
+    bzip2 >dump.xml.bz2 <<END
+<mediawiki><page><title>Cats</title><ns>0</ns><id>1</id><revision>
+<text>The [[cat]] sat on the mat. $(write_text 1 20)</text></revision></page></mediawiki>
+END
+    spillgram wiki --input dump.xml.bz2 --out-dir local --order 2 --quiet
+    start_run --input dump.xml.bz2 --out-dir new/remote -- wiki --order 2
+    await_shutdown
+    wait "$WAITER"
+    expect_text new/remote/clean.txt 'The cat sat on the mat.'
+    expect_same_model local new/remote
+}
+
+test_what_stats_prints_comes_back() {
+    use_mock
+    printf 'Oslo;1.0\nLima;20.5\nOslo;-3.0\n' >rows
+    RUN=$(spillgram_aws upload --bucket "$BUCKET" --input - -- stats <rows)
+    spillgram_aws launch "$RUN"
+    find_instance
+    boot_instance
+    await_shutdown
+    spillgram_aws wait "$RUN"
+    expect_equal '{Lima=20.5/20.5/20.5, Oslo=-3.0/-1.0/1.0}' "$(spillgram_aws download "$RUN")"
+}
+
+run_aws_tests "$@"
