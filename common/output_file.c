@@ -21,6 +21,12 @@ enum {
 
 static struct output_file *open_files;
 
+/* The runner says so of a job that keeps nothing, such as `stats` without --out-dir. */
+static bool must_survive_power_cut(void)
+{
+    return !getenv("SPILLGRAM_DISPOSABLE");
+}
+
 static void remove_uncommitted(void)
 {
     for (const struct output_file *file = open_files; file; file = file->next_open)
@@ -73,7 +79,7 @@ void output_file_write(struct output_file *file, const void *bytes, size_t lengt
     file->size_bytes += length;
     /* Whole steps only: a page that is on its way to the disk should not be written to again. */
     uint64_t flush_end = file->size_bytes / WRITE_BACK_BYTES * WRITE_BACK_BYTES;
-    if (flush_end > file->flushed_bytes) {
+    if (flush_end > file->flushed_bytes && must_survive_power_cut()) {
         (void)sync_file_range(file->fd, (off_t)file->flushed_bytes,
                               (off_t)(flush_end - file->flushed_bytes), SYNC_FILE_RANGE_WRITE);
         file->flushed_bytes = flush_end;
@@ -102,7 +108,7 @@ void output_file_commit(struct output_file *file)
 {
     if (file->fd < 0)
         open_temporary(file, 0);
-    if (fsync(file->fd) != 0)
+    if (must_survive_power_cut() && fsync(file->fd) != 0)
         fail_errno("cannot write %s", file->path);
     output_file_pause(file);
     if (rename(file->temporary_path, file->path) != 0)
@@ -119,6 +125,8 @@ void output_file_discard(struct output_file *file)
 
 void sync_directory_of(const char *path)
 {
+    if (!must_survive_power_cut())
+        return;
     char *copy = format_string("%s", path);
     const char *directory = dirname(copy);
     int fd = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);

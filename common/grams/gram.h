@@ -37,6 +37,34 @@ struct gram_shape {
     bool has_payloads;
 };
 
+/* The hottest loops are compiled once for each width, because most models' keys fit one register.
+ */
+enum key_width {
+    NARROW_KEYS, /* below 2^63 */
+    WIDE_KEYS,
+};
+
+static inline enum key_width key_width_for(unsigned bits)
+{
+    return bits < 63 ? NARROW_KEYS : WIDE_KEYS;
+}
+
+/* Changes no key of that width; it tells the compiler that a narrow key has no upper half. */
+ALWAYS_INLINE gram_key gram_key_fit(gram_key key, enum key_width width)
+{
+    return width == NARROW_KEYS ? (uint64_t)key : key;
+}
+
+ALWAYS_INLINE gram_key gram_key_shift_down(gram_key key, unsigned bits, enum key_width width)
+{
+    return width == NARROW_KEYS ? (uint64_t)key >> bits : key >> bits;
+}
+
+ALWAYS_INLINE gram_key gram_key_shift_up(gram_key key, unsigned bits, enum key_width width)
+{
+    return width == NARROW_KEYS ? (uint64_t)key << bits : key << bits;
+}
+
 static inline word_id gram_key_last_word(gram_key key, unsigned word_bits)
 {
     return (word_id)key & (((word_id)1 << word_bits) - 1);

@@ -61,12 +61,12 @@ static bool start_next_pivot(struct gram_merger *merger)
 }
 
 /* Moves the leaf to its next gram and plays that up the tree. Who wins is a coin toss, so neither
- * variant branches on it. `narrow` says that tags differ in their low 64 bits only. */
-ALWAYS_INLINE merge_tag replay(struct gram_merger *merger, size_t leaf, bool narrow)
+ * variant branches on it. */
+ALWAYS_INLINE merge_tag replay(struct gram_merger *merger, size_t leaf, enum key_width width)
 {
     merge_tag winner = merge_source_pop(merger->leaves[leaf]);
     for (size_t node = (merger->leaf_count + leaf) / 2; node > 0; node /= 2) {
-        if (narrow) {
+        if (width == NARROW_KEYS) {
             uint64_t challenger = (uint64_t)winner, holder = (uint64_t)merger->losers[node];
             winner = min_u64(challenger, holder);
             merger->losers[node] = challenger ^ holder ^ (uint64_t)winner;
@@ -78,12 +78,12 @@ ALWAYS_INLINE merge_tag replay(struct gram_merger *merger, size_t leaf, bool nar
             winner ^= swap;
         }
     }
-    return narrow ? (uint64_t)winner : winner;
+    return gram_key_fit(winner, width);
 }
 
-ALWAYS_INLINE size_t read_counts(struct gram_merger *merger, bool narrow)
+ALWAYS_INLINE size_t read_counts(struct gram_merger *merger, enum key_width width)
 {
-    const merge_tag exhausted = narrow ? UINT64_MAX : MERGE_EXHAUSTED;
+    const merge_tag exhausted = gram_key_fit(MERGE_EXHAUSTED, width);
     merge_tag winner = merger->winner & exhausted;
     struct gram *gram = merger->batch;
     uint64_t sum = 0;
@@ -94,7 +94,7 @@ ALWAYS_INLINE size_t read_counts(struct gram_merger *merger, bool narrow)
         if (UNLIKELY(sum > MAX_COUNT))
             fail("an n-gram occurs 2^56 times or more, which is past the limit");
         *gram = (struct gram){rest, sum, merger->pivot, 0};
-        winner = replay(merger, leaf, narrow);
+        winner = replay(merger, leaf, width);
         bool key_changes = winner / MERGE_FAN_IN != rest;
         gram += key_changes;
         sum &= (uint64_t)key_changes - 1;
@@ -118,7 +118,7 @@ static size_t read_payloads(struct gram_merger *merger)
         merger->batch[count++] =
             (struct gram){merger->winner / MERGE_FAN_IN, length, merger->pivot, (uint32_t)used};
         used += length;
-        merger->winner = replay(merger, leaf, false);
+        merger->winner = replay(merger, leaf, WIDE_KEYS);
     }
     return count;
 }
@@ -130,10 +130,10 @@ HOT_LOOPS struct gram_batch gram_merger_read(struct gram_merger *merger)
         count = 0;
     else if (merger->shape.has_payloads)
         count = read_payloads(merger);
-    else if (merger->shape.rest_words * merger->shape.word_bits + MERGE_LEAF_BITS < 64)
-        count = read_counts(merger, true);
+    else if (merge_tag_width(merger->shape) == NARROW_KEYS)
+        count = read_counts(merger, NARROW_KEYS);
     else
-        count = read_counts(merger, false);
+        count = read_counts(merger, WIDE_KEYS);
     return (struct gram_batch){merger->batch, count, merger->payloads};
 }
 

@@ -1,23 +1,11 @@
 #include "common/grams/gram_stream.h"
 
-#define LOW_BYTES(n) (~(gram_key)0 >> (128 - 8 * (n)))
+#define ALL UINT64_MAX
+#define UP_TO_EIGHT_BYTES                                                                          \
+    ALL >> 56, ALL >> 48, ALL >> 40, ALL >> 32, ALL >> 24, ALL >> 16, ALL >> 8, ALL
 
-const gram_key gram_byte_masks[32] = {
-    0,
-    LOW_BYTES(1),
-    LOW_BYTES(2),
-    LOW_BYTES(3),
-    LOW_BYTES(4),
-    LOW_BYTES(5),
-    LOW_BYTES(6),
-    LOW_BYTES(7),
-    LOW_BYTES(8),
-    LOW_BYTES(9),
-    LOW_BYTES(10),
-    LOW_BYTES(11),
-    LOW_BYTES(12),
-    LOW_BYTES(13),
-    LOW_BYTES(14),
-    LOW_BYTES(15),
-    LOW_BYTES(16),
+/* No record has more than 16 bytes; the rest is there so that any control byte is safe. */
+const uint64_t gram_byte_masks[2][32] = {
+    {0, UP_TO_EIGHT_BYTES, ALL, ALL, ALL, ALL, ALL, ALL, ALL, ALL},
+    {[9] = UP_TO_EIGHT_BYTES},
 };

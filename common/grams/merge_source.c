@@ -37,47 +37,53 @@ void merge_source_start_pivot(struct merge_source *source, unsigned leaf)
     merge_source_refill(source);
 }
 
-/* `words` is a constant in each caller, so the loops unroll; up to two words fit 64 bits. */
+/* `words` and `width` are constants in each caller, so the loops unroll. */
 ALWAYS_INLINE gram_key renumber(const struct gram_run *run, gram_key local, unsigned words,
-                                unsigned local_bits, unsigned merged_bits)
+                                unsigned local_bits, unsigned merged_bits, enum key_width width)
 {
     word_id ids[MAX_ORDER - 1];
-    for (unsigned i = words; i-- > 0;) {
-        ids[i] = merged_id(run, gram_key_last_word(local, local_bits));
-        local = words <= 2 ? (uint64_t)local >> local_bits : gram_key_drop_word(local, local_bits);
-    }
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < words; i++, local = gram_key_shift_down(local, local_bits, width))
+        ids[words - 1 - i] = merged_id(run, gram_key_last_word(local, local_bits));
     gram_key merged = 0;
+#pragma GCC unroll 4
     for (unsigned i = 0; i < words; i++)
-        merged = words <= 2 ? (uint64_t)merged << merged_bits | ids[i]
-                            : gram_key_add_word(merged, ids[i], merged_bits);
+        merged = gram_key_shift_up(merged, merged_bits, width) | ids[i];
     return merged;
 }
 
 ALWAYS_INLINE void prefetch_merged_ids(const word_id *word_map, gram_key local, unsigned words,
-                                       unsigned local_bits)
+                                       unsigned local_bits, enum key_width width)
 {
-    for (unsigned i = 0; i < words; i++, local = gram_key_drop_word(local, local_bits))
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < words; i++, local = gram_key_shift_down(local, local_bits, width))
         __builtin_prefetch(&word_map[gram_key_last_word(local, local_bits)]);
 }
 
 /* Decoding asks for each map entry, and renumbering comes back for them once they have arrived. */
-ALWAYS_INLINE size_t decode_counts(struct merge_source *source, unsigned words_to_renumber)
+ALWAYS_INLINE size_t decode_counts(struct merge_source *source, unsigned words_to_renumber,
+                                   enum key_width width)
 {
     const struct gram_run run = source->run;
-    const unsigned local_bits = bit_width(run.word_count), merged_bits = source->shape.word_bits;
-    struct gram_reader *reader = &source->reader;
+    /* The masks tell the compiler that these shifts are short. */
+    const unsigned local_bits = bit_width(run.word_count) & 31;
+    const unsigned merged_bits = source->shape.word_bits & 31, leaf = source->leaf;
+    struct gram_decoder decoder = gram_reader_begin_batch(&source->reader, width);
     struct merge_entry *end = source->batch;
-    do {
-        *end = (struct merge_entry){reader->gram.rest, reader->gram.count};
-        prefetch_merged_ids(run.word_map, reader->gram.rest, words_to_renumber, local_bits);
-        gram_reader_advance(reader);
-    } while (++end < source->batch + MERGE_SOURCE_BATCH &&
-             reader->gram.pivot == source->local_pivot);
+    for (;; gram_decode(&decoder, width)) {
+        gram_key rest = width == NARROW_KEYS ? decoder.rest.low : key_of_halves(decoder.rest);
+        *end++ = (struct merge_entry){rest, decoder.count};
+        prefetch_merged_ids(run.word_map, rest, words_to_renumber, local_bits, width);
+        if (end == source->batch + MERGE_SOURCE_BATCH || !gram_decoder_has_next(&decoder))
+            break;
+    }
+    gram_reader_end_batch(&source->reader, decoder);
+    gram_reader_advance(&source->reader);
     for (struct merge_entry *entry = source->batch; entry < end; entry++) {
         gram_key rest = entry->tag;
         if (words_to_renumber)
-            rest = renumber(&run, rest, words_to_renumber, local_bits, merged_bits);
-        entry->tag = rest << MERGE_LEAF_BITS | source->leaf;
+            rest = renumber(&run, rest, words_to_renumber, local_bits, merged_bits, width);
+        entry->tag = gram_key_shift_up(rest, MERGE_LEAF_BITS, width) | leaf;
     }
     return (size_t)(end - source->batch);
 }
@@ -105,15 +111,16 @@ HOT_LOOPS static size_t decode_batch(struct merge_source *source)
         return decode_payload(source);
     switch (source->run.word_map ? source->shape.rest_words : 0) {
     case 0:
-        return decode_counts(source, 0);
+        return decode_counts(source, 0, WIDE_KEYS);
     case 1:
-        return decode_counts(source, 1);
+        return decode_counts(source, 1, NARROW_KEYS);
     case 2:
-        return decode_counts(source, 2);
+        return merge_tag_width(source->shape) == NARROW_KEYS ? decode_counts(source, 2, NARROW_KEYS)
+                                                             : decode_counts(source, 2, WIDE_KEYS);
     case 3:
-        return decode_counts(source, 3);
+        return decode_counts(source, 3, WIDE_KEYS);
     default:
-        return decode_counts(source, 4);
+        return decode_counts(source, 4, WIDE_KEYS);
     }
 }
 

@@ -23,11 +23,12 @@ void context_walk_open(struct context_walk *walk, const struct merged_model *mod
         vocabulary_fail_too_large(&model->vocabulary, model->memory_bytes);
     size_t capacity = min_u64(model->vocabulary.size,
                               (memory_bytes - fixed_bytes) / levels / sizeof(struct follower));
-    *walk = (struct context_walk){.max_order = max_order,
-                                  .current_order = 1,
-                                  .follower_capacity = capacity,
-                                  .memory_bytes =
-                                      fixed_bytes + levels * capacity * sizeof(struct follower)};
+    *walk = (struct context_walk){
+        .max_order = max_order,
+        .current_order = 1,
+        .width = key_width_for((max_order - 1) * model->vocabulary.word_bits),
+        .follower_capacity = capacity,
+        .memory_bytes = fixed_bytes + levels * capacity * sizeof(struct follower)};
     for (unsigned order = MIN_ORDER; order <= max_order; order++) {
         struct context *context = &walk->contexts[order];
         context->order = order;
@@ -49,27 +50,32 @@ void context_walk_close(struct context_walk *walk)
     }
 }
 
-HOT_LOOPS static void read_context(struct context *context, size_t capacity)
+ALWAYS_INLINE void read_context(struct context *context, size_t capacity, enum key_width width)
 {
     const struct vocabulary *vocabulary = &context->model->vocabulary;
-    const unsigned word_bits = vocabulary->word_bits;
+    const unsigned word_bits = vocabulary->word_bits & 31;
+    const word_id end_marker = vocabulary->end, skip_marker = vocabulary->skip;
     struct shard_reader *reader = &context->reader;
-    const struct gram *gram = &reader->stream.gram;
     const word_id pivot = reader->pivot;
-    const gram_key earlier_words = gram_key_drop_word(gram->rest, word_bits);
-    const gram_key next_context = gram_key_add_word(earlier_words + 1, NO_WORD, word_bits);
+    const gram_key earlier_words = gram_key_shift_down(reader->stream.gram.rest, word_bits, width);
+    const struct key_halves end =
+        key_halves_of(gram_key_shift_up(earlier_words + 1, word_bits, width), width);
+    struct follower *followers = context->followers;
+    struct shard_decoder decoder = shard_reader_begin_batch(reader, width);
     uint64_t support = 0;
     size_t count = 0;
     do {
         if (UNLIKELY(count == capacity))
             vocabulary_fail_too_large(vocabulary, context->model->memory_bytes);
-        word_id word = gram_key_last_word(gram->rest, word_bits);
-        context->followers[count++] = (struct follower){{gram->count, reader->adjusted}, 0, word};
+        word_id word = gram_key_last_word(decoder.gram.rest.low, word_bits);
+        followers[count].counts[RAW_COUNTS] = decoder.gram.count;
+        followers[count].counts[ADJUSTED_COUNTS] = decoder.adjusted;
+        followers[count++].word = word;
         /* The other two markers never follow anything. */
-        bool is_real = (word != vocabulary->end) & (word != vocabulary->skip);
-        support += gram->count * is_real;
-        shard_reader_advance(reader);
-    } while ((reader->pivot == pivot) & (gram->rest < next_context));
+        support += decoder.gram.count * ((word != end_marker) & (word != skip_marker));
+    } while (shard_decode_in_pivot(reader, &decoder, width) &&
+             key_halves_less(decoder.gram.rest, end, width));
+    shard_reader_end_batch(reader, decoder);
     if (context->followers[count - 1].word > vocabulary->size)
         fail_damaged(reader->paths[reader->current], "it does not fit the vocabulary");
     context->pivot = pivot;
@@ -81,26 +87,32 @@ HOT_LOOPS static void read_context(struct context *context, size_t capacity)
     context->serial++;
 }
 
-static bool next_backs_off_to_current(const struct context *context)
+ALWAYS_INLINE bool next_backs_off_to_current(const struct context *context, enum key_width width)
 {
-    const unsigned word_bits = context->model->vocabulary.word_bits;
-    gram_key words = gram_key_drop_word(context->reader.stream.gram.rest, word_bits);
+    const unsigned two_words = 2 * (context->model->vocabulary.word_bits & 31);
     return context->reader.pivot == context->shorter->pivot &&
-           gram_key_drop_word(words, word_bits) == context->shorter->earlier_words;
+           gram_key_shift_down(context->reader.stream.gram.rest, two_words, width) ==
+               gram_key_fit(context->shorter->earlier_words, width);
 }
 
-struct context *context_walk_next(struct context_walk *walk)
+ALWAYS_INLINE struct context *next_context(struct context_walk *walk, enum key_width width)
 {
     struct context *context = &walk->contexts[min_u64(walk->current_order + 1, walk->max_order)];
-    while (context->shorter && !next_backs_off_to_current(context))
+    while (context->shorter && !next_backs_off_to_current(context, width))
         context = context->shorter;
     if (shard_reader_at_end(&context->reader))
         return NULL;
-    read_context(context, walk->follower_capacity);
+    read_context(context, walk->follower_capacity, width);
     walk->current_order = context->order;
     if (context->order == walk->max_order && context->serial % CONTEXTS_PER_PROGRESS_REPORT == 0)
         progress_report(shard_reader_position(&context->reader), context->reader.bytes);
     return context;
+}
+
+HOT_LOOPS struct context *context_walk_next(struct context_walk *walk)
+{
+    return walk->width == NARROW_KEYS ? next_context(walk, NARROW_KEYS)
+                                      : next_context(walk, WIDE_KEYS);
 }
 
 void context_words(const struct context *context, word_id *words)

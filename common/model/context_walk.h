@@ -34,6 +34,7 @@ struct context {
 struct context_walk {
     struct context contexts[MAX_ORDER + 1]; /* by order */
     unsigned max_order, current_order;
+    enum key_width width;
     size_t follower_capacity;
     size_t memory_bytes; /* the most that the walk may come to use */
 };

@@ -39,7 +39,7 @@ static inline void ranking_clear(struct ranking *ranking)
 
 static inline bool ranks_before(struct ranked_word a, struct ranked_word b)
 {
-    return (a.probability > b.probability) | ((a.probability == b.probability) & (a.word < b.word));
+    return a.probability > b.probability || (a.probability >= b.probability && a.word < b.word);
 }
 
 ALWAYS_INLINE void ranking_offer(struct ranking *ranking, word_id word, double probability)

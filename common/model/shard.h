@@ -16,11 +16,6 @@ enum {
 
 struct gram_writer shard_writer_create(const char *prefix, unsigned order);
 
-ALWAYS_INLINE void shard_writer_put_highest(struct gram_writer *writer, const struct gram *gram)
-{
-    gram_writer_put(writer, gram->pivot, gram->rest, gram->count, 0);
-}
-
 ALWAYS_INLINE void shard_writer_put_lower(struct gram_writer *writer, const struct gram *gram,
                                           uint64_t adjusted)
 {
@@ -79,6 +74,42 @@ ALWAYS_INLINE void shard_reader_advance(struct shard_reader *reader)
         shard_reader_next_pivot(reader);
     else
         shard_reader_take_tail(reader);
+}
+
+/* The reader's current gram where it can stay in registers; see struct gram_decoder. */
+struct shard_decoder {
+    struct gram_decoder gram;
+    uint64_t adjusted;
+};
+
+ALWAYS_INLINE struct shard_decoder shard_reader_begin_batch(const struct shard_reader *reader,
+                                                            enum key_width width)
+{
+    return (struct shard_decoder){gram_reader_begin_batch(&reader->stream, width),
+                                  reader->adjusted};
+}
+
+ALWAYS_INLINE void shard_reader_end_batch(struct shard_reader *reader, struct shard_decoder decoder)
+{
+    gram_reader_end_batch(&reader->stream, decoder.gram);
+    reader->adjusted = decoder.adjusted;
+}
+
+/* Moves to the next gram, and returns whether that has the same pivot. */
+ALWAYS_INLINE bool shard_decode_in_pivot(struct shard_reader *reader, struct shard_decoder *decoder,
+                                         enum key_width width)
+{
+    if (UNLIKELY(!gram_decoder_has_next(&decoder->gram))) {
+        word_id pivot = reader->pivot;
+        shard_reader_end_batch(reader, *decoder);
+        shard_reader_advance(reader);
+        *decoder = shard_reader_begin_batch(reader, width);
+        return reader->pivot == pivot;
+    }
+    gram_decode(&decoder->gram, width);
+    decoder->adjusted =
+        reader->has_adjusted ? varint_get(&decoder->gram.from) : decoder->gram.count;
+    return true;
 }
 
 #endif

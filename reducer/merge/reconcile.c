@@ -100,26 +100,49 @@ static void finish_pivot(struct reconciler *reconciler)
         finish_context(reconciler, order);
 }
 
+ALWAYS_INLINE void write_highest_order(struct reconciler *reconciler, struct gram_batch batch,
+                                       unsigned order, enum key_width width)
+{
+    const unsigned word_bits = reconciler->vocabulary.word_bits & 31;
+    const word_id pivot = reconciler->pivot;
+    struct gram_writer *writer = &reconciler->writers[order];
+    struct gram_encoder encoder = gram_writer_begin_batch(writer, batch.count * GRAM_MAX_BYTES);
+    for (const struct gram *gram = batch.grams; gram < batch.grams + batch.count; gram++) {
+        const gram_key rest = gram_key_fit(gram->rest, width);
+        const uint64_t count = gram->count;
+        prefetch_suffix(reconciler, order, gram_key_last_word(rest, word_bits));
+        if (!is_padded(gram_key_shift_down(rest, word_bits, width), order, word_bits)) {
+            gram_encode(&encoder, pivot, rest, count, width);
+            count_histogram_add(&reconciler->totals.histograms[order][RAW_COUNTS], count);
+        }
+    }
+    gram_writer_end_batch(writer, encoder);
+}
+
+ALWAYS_INLINE void add_batch(struct reconciler *reconciler, struct gram_batch batch, unsigned order,
+                             enum key_width width)
+{
+    const unsigned word_bits = reconciler->vocabulary.word_bits & 31;
+    write_highest_order(reconciler, batch, order, width);
+    for (const struct gram *gram = batch.grams; gram < batch.grams + batch.count; gram++) {
+        gram_key earlier_words = gram_key_shift_down(gram->rest, word_bits, width);
+        add_to_suffix(reconciler, order, earlier_words, gram_key_last_word(gram->rest, word_bits),
+                      gram->count, is_padded(earlier_words, order, word_bits));
+    }
+}
+
+_Static_assert(2 * MAX_WORD_BITS < 63, "the keys of order 3 are narrow");
+
 HOT_LOOPS static void add_highest_order(struct reconciler *reconciler, struct gram_batch batch)
 {
-    const unsigned word_bits = reconciler->vocabulary.word_bits, order = reconciler->order;
-    const struct gram *end = batch.grams + batch.count;
     if (batch.grams->pivot != reconciler->pivot) {
         finish_pivot(reconciler);
         reconciler->pivot = batch.grams->pivot;
     }
-    for (const struct gram *gram = batch.grams; gram < end; gram++) {
-        prefetch_suffix(reconciler, order, gram_key_last_word(gram->rest, word_bits));
-        if (!is_padded(gram_key_drop_word(gram->rest, word_bits), order, word_bits)) {
-            shard_writer_put_highest(&reconciler->writers[order], gram);
-            count_histogram_add(&reconciler->totals.histograms[order][RAW_COUNTS], gram->count);
-        }
-    }
-    for (const struct gram *gram = batch.grams; gram < end; gram++) {
-        gram_key earlier_words = gram_key_drop_word(gram->rest, word_bits);
-        add_to_suffix(reconciler, order, earlier_words, gram_key_last_word(gram->rest, word_bits),
-                      gram->count, is_padded(earlier_words, order, word_bits));
-    }
+    if (reconciler->order == 3) /* the usual order gets its own copy of the loops */
+        add_batch(reconciler, batch, 3, NARROW_KEYS);
+    else
+        add_batch(reconciler, batch, reconciler->order, WIDE_KEYS);
 }
 
 static struct gram_merger *open_merger(const struct reconcile_settings *settings,
