@@ -21,8 +21,9 @@ int main(int argc, char **argv)
     };
     const struct command_spec command = {
         .usage = "begin-job OPTION...",
-        .summary = "Locks a job's directories for the calling shell, and marks the job as running.\n"
-"It runs in the work directory, and empties " RUN_DIRECTORY ".",
+        .summary =
+            "Locks a job's directories for the calling shell, and marks the job as running.\n"
+            "It runs in the work directory, and empties " RUN_DIRECTORY ".",
         .example = "begin-job --job stats --out-dir out --out-lock 10 --work-dir out/work "
                    "--work-lock 11 --stall-seconds 60",
         .options = options,

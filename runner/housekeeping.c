@@ -3,14 +3,15 @@
 #include "common/memory.h"
 #include "common/output_file.h"
 #include "runner/file_copy.h"
+#include "runner/journal.h"
 #include "runner/layout.h"
 #include "runner/marker.h"
 #include "runner/records.h"
 #include "runner/sealed_file.h"
 #include "runner/system.h"
 
-#include <dirent.h>
-#include <fnmatch.h>
+#include <fcntl.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -35,17 +36,6 @@ static json_t *directories_of_outputs(const struct graph *graph)
     return directories;
 }
 
-static void remove_temporaries_in(const char *directory)
-{
-    DIR *entries = opendir(*directory ? directory : ".");
-    if (!entries)
-        return;
-    for (const struct dirent *entry; (entry = readdir(entries));)
-        if (fnmatch("*" TEMPORARY_SUFFIX "*", entry->d_name, 0) == 0)
-            unlinkat(dirfd(entries), entry->d_name, 0);
-    closedir(entries);
-}
-
 static void tidy_directories(const struct graph *graph, bool create)
 {
     json_t *directories = directories_of_outputs(graph), *unused;
@@ -54,7 +44,7 @@ static void tidy_directories(const struct graph *graph, bool create)
     {
         if (create && *directory)
             make_parent_directories(directory);
-        remove_temporaries_in(directory);
+        remove_temporaries_in(*directory ? directory : ".");
     }
     json_decref(directories);
 }
@@ -92,6 +82,38 @@ static void write_ledger(json_t *paths)
     free(writer.bytes);
 }
 
+/* For a file that no ledger lists, as in a directory that was restored from markers and outputs. */
+static bool looks_like_ours(const struct graph *graph, const struct file *file)
+{
+    char head[4];
+    int fd = open(graph_string(graph, file->path), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    bool ours = fd >= 0 && read(fd, head, sizeof head) == sizeof head &&
+                memcmp(head, "SPGM", sizeof head) == 0;
+    if (fd >= 0)
+        close(fd);
+    return ours || marker_exists(graph_string(graph, graph->tasks[file->producer].name));
+}
+
+/* A --work-dir may be any directory, and so hold a file of the user's with a name that we need. */
+static void claim_name(const struct graph *graph, const struct file *file)
+{
+    const char *path = graph_string(graph, file->path);
+    struct stat status, source;
+    if (lstat(path, &status) != 0 || looks_like_ours(graph, file))
+        return;
+    for (const struct file *other = graph->files; other < graph->files + graph->count.files;
+         other++)
+        if (other->producer == NO_TASK && stat(graph_string(graph, other->path), &source) == 0 &&
+            same_file(&status, &source))
+            fail_usage("%s has the name of a work file; name another --work-dir",
+                       graph_string(graph, other->name));
+    char *aside = format_string("%s.aside-%" PRIu64, path, graph->job->run_id / 1000000);
+    if (access(aside, F_OK) == 0 || rename(path, aside) != 0)
+        fail("cannot move %s out of the way, in the work directory; name another --work-dir", path);
+    journal_warning("the work directory had an unknown file %s, which is now %s", path, aside);
+    free(aside);
+}
+
 /* An entry is null while it is only of an earlier plan, and true once this one has it too. */
 static void update_ledger(const struct graph *graph, bool whole_job)
 {
@@ -103,6 +125,8 @@ static void update_ledger(const struct graph *graph, bool whole_job)
         const char *path = graph_string(graph, file->path);
         bool listed = json_object_get(paths, path);
         if (listed || graph->tasks[file->producer].state != TASK_DEFERRED) {
+            if (!listed)
+                claim_name(graph, file);
             json_object_set_new_nocheck(paths, path, json_true());
             changed |= !listed;
         }

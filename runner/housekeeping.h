@@ -1,5 +1,6 @@
 /* Brings the work directory in line with the planner's decisions. It deletes only temporary files,
- * and files that the ledger lists: those that some plan of ours set out to make here. */
+ * and files that the ledger lists: those that some plan of ours set out to make here. A
+ * stranger's file that has the name of a work file is renamed. */
 #ifndef RUNNER_HOUSEKEEPING_H
 #define RUNNER_HOUSEKEEPING_H
 

@@ -36,12 +36,13 @@ struct ancestor {
 static void add_file(struct finder *finder, const char *path, const char *name)
 {
     struct stat status;
-    char head[PACKING_HEAD_BYTES];
+    char head[ARCHIVE_HEAD_BYTES];
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     ssize_t head_length = fd >= 0 && fstat(fd, &status) == 0 ? read(fd, head, sizeof head) : -1;
     if (head_length < 0)
         fail_errno("cannot read %s", name);
     close(fd);
+    packing_refuse_archive((struct text){head, (size_t)head_length}, name);
     struct input input = {path,
                           name,
                           packing_of((struct text){head, (size_t)head_length}),

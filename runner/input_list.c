@@ -36,6 +36,8 @@ void input_list_read(void (*visit)(void *context, const struct input *input), vo
     struct record_reader reader = record_reader_open(bytes, length);
     while (record_reader_next(&reader)) {
         const char **fields = reader.words;
+        if (reader.word_count != FIELD_COUNT)
+            fail("%s is damaged; run the command again", INPUTS_PATH);
         const struct input input = {
             .path = fields[FIELD_PATH],
             .name = fields[FIELD_NAME],

@@ -6,6 +6,7 @@
 #include "runner/records.h"
 #include "runner/sealed_file.h"
 
+#include <jansson.h>
 #include <stdlib.h>
 
 #define MANIFEST_FORMAT "manifest 1"
@@ -19,18 +20,39 @@ enum {
     FIELD_COUNT,
 };
 
+static void add_stored(struct manifest *manifest, const char *stored_path, struct result result)
+{
+    result.path = *stored_path == '/' ? format_string("%s", stored_path)
+                                      : format_string("%s/%s", manifest->directory, stored_path);
+    manifest_add(manifest, result);
+    free(result.path);
+}
+
 static void add_record(struct manifest *manifest, const char **fields)
 {
-    const char *stored = fields[FIELD_PATH];
-    struct result result = {
-        .path = *stored == '/' ? format_string("%s", stored)
-                               : format_string("%s/%s", manifest->directory, stored),
+    const struct result result = {
         .content = {record_number(fields[FIELD_SIZE]), record_number(fields[FIELD_HASH])},
         .edition = record_number(fields[FIELD_EDITION]),
         .standard = record_number(fields[FIELD_STANDARD]),
     };
-    manifest_add(manifest, result);
-    free(result.path);
+    add_stored(manifest, fields[FIELD_PATH], result);
+}
+
+static void add_reported_outputs(struct manifest *manifest)
+{
+    char *path = format_string("%s/" REPORT_NAME, manifest->directory);
+    json_t *report = json_load_file(path, 0, NULL);
+    const json_t *outputs = json_object_get(report, "outputs");
+    for (size_t i = 0; i < json_array_size(outputs); i++) {
+        const json_t *output = json_array_get(outputs, i);
+        const char *stored_path = json_string_value(json_object_get(output, "path"));
+        json_int_t bytes = json_integer_value(json_object_get(output, "bytes"));
+        if (stored_path)
+            add_stored(manifest, stored_path,
+                       (struct result){.content.size_bytes = (uint64_t)bytes});
+    }
+    json_decref(report);
+    free(path);
 }
 
 struct manifest manifest_read(const char *out_directory)
@@ -40,8 +62,10 @@ struct manifest manifest_read(const char *out_directory)
     char *path = format_string("%s/" MANIFEST_NAME, out_directory);
     char *bytes = sealed_file_read(path, MANIFEST_FORMAT, &length);
     free(path);
-    if (!bytes)
+    if (!bytes) {
+        add_reported_outputs(&manifest);
         return manifest;
+    }
     struct record_reader reader = record_reader_open(bytes, length);
     while (record_reader_next(&reader))
         if (reader.word_count >= FIELD_COUNT)

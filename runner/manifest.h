@@ -1,6 +1,6 @@
 /* DIR/.spillgram/manifest: the results that we put in place, so that a later run can tell them
- * from the user's files. It is a sealed file of records: path, size, hash and edition. Paths inside
- * DIR are stored relative to it, so that it can move. */
+ * from the user's files. It is a sealed file of records: path, size, hash, edition, standard. Paths
+ * inside DIR are stored relative to it, so that it can move. */
 #ifndef RUNNER_MANIFEST_H
 #define RUNNER_MANIFEST_H
 
@@ -21,7 +21,7 @@ struct manifest {
     size_t count, capacity;
 };
 
-/* A manifest that is missing or damaged is empty. */
+/* If it is missing or damaged, report.json gives the paths alone: enough to warn, not to delete. */
 struct manifest manifest_read(const char *out_directory);
 void manifest_write(const struct manifest *manifest);
 /* Copies the path. */

@@ -10,6 +10,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define MARKER_FORMAT "marker 1"
 
@@ -99,6 +100,14 @@ void marker_free(struct marker *marker)
 {
     json_decref(marker->json);
     marker->json = NULL;
+}
+
+bool marker_exists(const char *task_name)
+{
+    char *path = path_of(task_name);
+    bool exists = access(path, F_OK) == 0;
+    free(path);
+    return exists;
 }
 
 bool marker_remove(const char *task_name)

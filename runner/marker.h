@@ -29,6 +29,7 @@ void marker_write(const struct graph *graph, const struct task *task, const char
 /* Returns false if the marker is missing or damaged. */
 bool marker_read(const char *task_name, struct marker *marker);
 void marker_free(struct marker *marker);
+bool marker_exists(const char *task_name);
 bool marker_remove(const char *task_name);
 
 size_t marker_output_count(const struct marker *marker);

@@ -104,7 +104,8 @@ static void take_sample(struct progress_view *view, double now)
     double read_bytes = 0;
     uint64_t memory_bytes = 0;
     for (const struct task *task = graph->tasks; task < graph->tasks + graph->count.tasks; task++) {
-        if (task->state >= TASK_RUNNING)
+        /* The split gets all the texts, and reads next to nothing of them. */
+        if (task->state >= TASK_RUNNING && !task->lists_inputs)
             read_bytes += fraction_of(task) * (double)task->input_bytes;
         memory_bytes += task->state == TASK_RUNNING ? task->memory_bytes : 0;
     }

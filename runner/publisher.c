@@ -57,7 +57,7 @@ void publisher_check_destinations(const struct graph *graph)
 
 /* A result that is still in the work directory. */
 struct arrival {
-    const char *work_path;
+    const char *work_path, *destination;
     struct output_file *copy; /* NULL if the destination already is this very file */
 };
 
@@ -90,7 +90,7 @@ static void prepare_result(struct publication *publication, const struct file *f
                                  strcmp(name, slash ? slash + 1 : path) == 0});
     if (file->presence == FILE_PUBLISHED)
         return;
-    struct arrival arrival = {path, NULL};
+    struct arrival arrival = {path, destination, NULL};
     if (!is_same_file(path, destination))
         arrival.copy = file_copy_or_link(path, destination);
     publication->changes_results |= arrival.copy != NULL;
@@ -119,8 +119,21 @@ static void retire(struct publication *publication, const struct result *old)
         manifest_add(&publication->after, *old);
     } else if (old->standard && content_matches(old->path, graph->job->workers, old->content)) {
         remove_file(old->path);
+        sync_directory_of(old->path);
     } else {
-        journal_warning("%s is left from an earlier run, with other input or settings", old->path);
+        journal_warning("%s is left from an earlier run, and may not fit the new results",
+                        old->path);
+    }
+}
+
+/* Once each, for results that share a directory, as most do. */
+static void sync_directories(const struct publication *publication)
+{
+    const char *synced = NULL;
+    for (size_t i = 0; i < publication->arrival_count; i++) {
+        const char *destination = publication->arrivals[i].destination;
+        if (!synced || !share_a_directory(synced, destination))
+            sync_directory_of(synced = destination);
     }
 }
 
@@ -132,27 +145,21 @@ static void clear_the_way(struct publication *publication)
     for (size_t i = 0; i < publication->before.count; i++)
         if (!manifest_find(&publication->after, publication->before.results[i].path))
             retire(publication, &publication->before.results[i]);
-    for (size_t i = 0; i < publication->arrival_count; i++) {
-        const struct output_file *copy = publication->arrivals[i].copy;
-        if (copy && remove_file(copy->path))
-            sync_directory_of(copy->path);
-    }
-    sync_directory_of(report);
+    for (size_t i = 0; i < publication->arrival_count; i++)
+        if (publication->arrivals[i].copy)
+            remove_file(publication->arrivals[i].destination);
+    sync_directories(publication);
     free(report);
 }
 
 static void move_in(const struct publication *publication)
 {
-    for (size_t i = 0; i < publication->arrival_count; i++) {
-        const struct arrival *arrival = &publication->arrivals[i];
-        if (arrival->copy) {
-            char *destination = format_string("%s", arrival->copy->path);
-            output_file_commit(arrival->copy);
-            sync_directory_of(destination);
-            free(destination);
-        }
-        remove_file(arrival->work_path);
-    }
+    for (size_t i = 0; i < publication->arrival_count; i++)
+        if (publication->arrivals[i].copy)
+            output_file_commit(publication->arrivals[i].copy);
+    sync_directories(publication);
+    for (size_t i = 0; i < publication->arrival_count; i++)
+        remove_file(publication->arrivals[i].work_path);
 }
 
 struct manifest publisher_run(const struct graph *graph)
@@ -160,6 +167,7 @@ struct manifest publisher_run(const struct graph *graph)
     const char *out_directory = graph_string(graph, graph->job->out_directory);
     struct publication publication = {
         .graph = graph, .before = manifest_read(out_directory), .after.directory = out_directory};
+    remove_temporaries_in(out_directory);
     for (const struct file *file = graph->files; file < graph->files + graph->count.files; file++)
         if (file->destination && task_is_done(&graph->tasks[file->producer]) &&
             graph->tasks[file->producer].stage <= graph->job->stop_stage)

@@ -5,8 +5,10 @@
 #include "common/memory.h"
 #include "common/output_file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <ftw.h>
 #include <signal.h>
 #include <stdio.h>
@@ -122,6 +124,17 @@ void remove_tree(const char *path)
     (void)nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }
 
+void remove_temporaries_in(const char *directory)
+{
+    DIR *entries = opendir(directory);
+    if (!entries)
+        return;
+    for (const struct dirent *entry; (entry = readdir(entries));)
+        if (fnmatch("*" TEMPORARY_SUFFIX "*", entry->d_name, 0) == 0)
+            unlinkat(dirfd(entries), entry->d_name, 0);
+    closedir(entries);
+}
+
 void make_parent_directories(const char *path)
 {
     char *prefix = format_string("%s", path);
@@ -134,6 +147,12 @@ void make_parent_directories(const char *path)
         *slash = '/';
     }
     free(prefix);
+}
+
+bool share_a_directory(const char *a, const char *b)
+{
+    size_t length = (size_t)(basename(a) - a);
+    return length == (size_t)(basename(b) - b) && memcmp(a, b, length) == 0;
 }
 
 bool same_file(const struct stat *a, const struct stat *b)

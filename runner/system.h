@@ -29,7 +29,10 @@ char *memory_file_take(int fd, size_t *length);
 bool remove_file(const char *path);
 /* Follows no links, and passes over what it cannot remove. */
 void remove_tree(const char *path);
+/* Those that a killed writer of common/output_file.h left. */
+void remove_temporaries_in(const char *directory);
 void make_parent_directories(const char *path);
+bool share_a_directory(const char *a, const char *b);
 bool same_file(const struct stat *a, const struct stat *b);
 /* Changes whenever a file is written or replaced, even if its mtime is put back. */
 uint64_t file_stamp(const struct stat *status);

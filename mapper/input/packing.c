@@ -1,5 +1,7 @@
 #include "mapper/input/packing.h"
 
+#include "common/fail.h"
+
 static const struct {
     const char *name, *suffix;
     struct text signature;
@@ -14,6 +16,12 @@ static const struct {
                      6}},
     [PACKING_ZSTD] = {"zstd", ".zst", {"\x28\xb5\x2f\xfd", 4}},
 };
+
+static bool has_at(struct text head, size_t offset, struct text signature)
+{
+    return head.length >= offset + signature.length &&
+           memcmp(head.bytes + offset, signature.bytes, signature.length) == 0;
+}
 
 /* Text may start with "BZh" too. A real stream goes on with a level, then a block or its end. */
 static bool continues_as_bzip2(struct text head)
@@ -33,13 +41,10 @@ static bool is_skippable_zstd_frame(struct text head)
 
 enum packing packing_of(struct text head)
 {
-    for (enum packing packing = PACKING_GZIP; packing < LENGTH_OF(packings); packing++) {
-        struct text signature = packings[packing].signature;
-        if (head.length >= signature.length &&
-            memcmp(head.bytes, signature.bytes, signature.length) == 0 &&
+    for (enum packing packing = PACKING_GZIP; packing < LENGTH_OF(packings); packing++)
+        if (has_at(head, 0, packings[packing].signature) &&
             (packing != PACKING_BZIP2 || continues_as_bzip2(head)))
             return packing;
-    }
     return is_skippable_zstd_frame(head) ? PACKING_ZSTD : PACKING_PLAIN;
 }
 
@@ -55,4 +60,14 @@ bool packing_is_cut_short(const char *name, uint64_t size_bytes)
         if (strcmp(suffix, packings[packing].suffix) == 0)
             return size_bytes <= packings[packing].signature.length;
     return false;
+}
+
+void packing_refuse_archive(struct text head, const char *name)
+{
+    const size_t tar_offset = 257;
+    bool is_tar = has_at(head, tar_offset, (struct text){"ustar", sizeof "ustar"}) ||
+                  has_at(head, tar_offset, (struct text){"ustar  ", sizeof "ustar  "});
+    if (is_tar || has_at(head, 0, text_of("PK\3\4")))
+        fail("%s is a %s archive, not a text; extract it, and give its directory to --input", name,
+             is_tar ? "tar" : "zip");
 }

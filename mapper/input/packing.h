@@ -13,7 +13,8 @@ enum packing {
 };
 
 enum {
-    PACKING_HEAD_BYTES = 10
+    PACKING_HEAD_BYTES = 10,
+    ARCHIVE_HEAD_BYTES = 265,
 };
 
 /* `head` is the file's first PACKING_HEAD_BYTES, or all of it. */
@@ -22,5 +23,8 @@ enum packing packing_of(struct text head);
 const char *packing_name(enum packing packing);
 /* Whether a file that is named as compressed ends before its signature would. */
 bool packing_is_cut_short(const char *name, uint64_t size_bytes);
+/* Fails if the first ARCHIVE_HEAD_BYTES are a tar or zip file's, whose headers would pass as text.
+ */
+void packing_refuse_archive(struct text head, const char *name);
 
 #endif

@@ -148,7 +148,7 @@ static bool copy_unpacked(int fd, enum packing packing, const struct slice *inpu
 void unpack_file(const struct slice *input, const char *output_path,
                  const struct unpack_settings *settings)
 {
-    char head[PACKING_HEAD_BYTES];
+    char head[ARCHIVE_HEAD_BYTES];
     int fd = open(input->path, O_RDONLY | O_CLOEXEC);
     ssize_t head_length = fd < 0 ? -1 : pread(fd, head, sizeof head, 0);
     if (head_length < 0)
@@ -161,5 +161,8 @@ void unpack_file(const struct slice *input, const char *output_path,
         fail("%s ends inside a character: it is cut short, or not %s text; check --encoding",
              input->name, settings->encoding);
     close(fd);
+    head_length = pread(output->fd, head, sizeof head, 0);
+    packing_refuse_archive((struct text){head, head_length > 0 ? (size_t)head_length : 0},
+                           input->name);
     output_file_commit(output);
 }
