@@ -147,14 +147,14 @@ bool progress_view_update(struct progress_view *view, double idle_seconds)
     const struct job *job = view->graph->job;
     double now = steady_seconds();
     uint32_t current = first_unfinished_stage(view->graph);
-    bool stage_ended = view->stage != NO_STAGE && current != view->stage;
-    if (view->stage != NO_STAGE && (stage_ended || now >= view->next_sample))
+    bool changed = current != view->stage;
+    if (view->stage != NO_STAGE && (changed || now >= view->next_sample))
         take_sample(view, now);
     if (current == NO_STAGE) {
         view->stage = NO_STAGE;
-        return stage_ended;
+        return false;
     }
-    if (current != view->stage)
+    if (changed)
         begin_stage(view, current, now);
     struct stage_state state = state_of(view->graph, current);
     if (now >= view->next_status) {
@@ -164,5 +164,5 @@ bool progress_view_update(struct progress_view *view, double idle_seconds)
     }
     if (!job->quiet)
         show_progress(view, state, now);
-    return stage_ended;
+    return changed;
 }

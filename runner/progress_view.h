@@ -16,7 +16,7 @@ struct progress_view {
 };
 
 struct progress_view progress_view_create(const struct graph *graph);
-/* Returns whether a stage has ended since the last call. */
+/* Returns whether a stage has begun since the last call. */
 bool progress_view_update(struct progress_view *view, double idle_seconds);
 /* Makes way for a message. */
 void progress_view_clear(struct progress_view *view);

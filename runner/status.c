@@ -37,6 +37,12 @@ static double number(const char *name)
     return json_number_value(json_object_get(status, name));
 }
 
+/* The file has no checksum, so a time in it may be any number. */
+static double time_in(const char *name)
+{
+    return fmin(fmax(number(name), 0), wall_seconds());
+}
+
 static bool is_running(void)
 {
     const char *state = json_string_value(json_object_get(status, "state"));
@@ -45,6 +51,8 @@ static bool is_running(void)
 
 void status_open(const char *out_directory)
 {
+    free(status_path);
+    json_decref(status);
     status_path = format_string("%s/" STATUS_NAME, out_directory);
     status = json_load_file(status_path, 0, NULL);
     last_save = steady_seconds();
@@ -101,7 +109,7 @@ static void spell_out_time(const char *name)
 {
     char text[32] = "";
     struct tm fields;
-    time_t seconds = (time_t)number(name);
+    time_t seconds = (time_t)time_in(name);
     if (gmtime_r(&seconds, &fields))
         strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &fields);
     set_text(name, text);
@@ -117,7 +125,7 @@ json_t *status_inspect(const char *out_directory)
     free(lock_path);
     if (!json_is_string(json_object_get(status, "state")))
         return NULL;
-    double idle_seconds = fmax(wall_seconds() - number("last_output"), 0);
+    double idle_seconds = fmax(wall_seconds() - time_in("last_output"), 0);
     if (is_running() && !alive) {
         set_text("state", "failed");
         set_text("message", "the run was killed; the same command resumes it");

@@ -118,7 +118,7 @@ static void look(struct watcher *watcher)
 {
     const struct graph *graph = watcher->graph;
     measure_idleness(watcher);
-    if (progress_view_update(&watcher->view, watcher->idle_seconds) && !all_done(graph)) {
+    if (progress_view_update(&watcher->view, watcher->idle_seconds)) {
         char *refusal = disk_space_check(graph);
         if (refusal)
             stop_because(watcher, refusal);

@@ -2,13 +2,13 @@
 # A small run is killed at each of its steps, and then resumed.
 source "$(dirname "${BASH_SOURCE[0]}")/faults.sh"
 
-test_a_kill_at_any_write_sync_rename_or_removal_resumes_to_the_same_files() {
+test_a_kill_at_any_write_sync_or_rename_resumes_to_the_same_files() {
     local at steps faults=(kill-job kill-job kill-one)
     prepare_rebuild
     mapfile -t steps <all_steps
     ((${#steps[@]} > 100))
     RANDOM=${SEED:-1}
-    for ((at = 1; at <= ${#steps[@]}; at++)); do
+    for at in $(steps_to_break); do
         restore_old_model
         if faulty FAULT="${faults[RANDOM % 3]}" FAULT_AT="$at" "${RUN[@]}" 2>/dev/null; then
             fail "the job claimed success after a kill at: ${steps[at - 1]}"

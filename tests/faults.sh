@@ -4,9 +4,13 @@ source "$(dirname "${BASH_SOURCE[0]}")/models.sh"
 
 # faulty [VARIABLE=VALUE...] COMMAND...: runs it under tests/preload/faults.c, with fresh state/.
 faulty() {
-    rm -rf state
-    mkdir state
+    clear_fault_state
     (exec_faulty "$@")
+}
+
+clear_fault_state() {
+    [[ -d state ]] || mkdir state
+    : >state/steps >state/count >state/struck >state/go
 }
 
 # A command in the background would ignore Ctrl-C, so the signals are set as on a terminal.
@@ -40,20 +44,36 @@ expect_no_temporary_files() {
     expect_equal '' "$(find "$1" -name '*.spillgram-tmp*')"
 }
 
-# A model of order 4 in old/, and in new/ the model of other text that RUN makes of a copy of it.
-# Its steps are in all_steps.
+# A model in old/, and in new/ the model of other text and flags that RUN makes of a copy of it.
+# RUN's steps are in all_steps. To fit in CI it is the least job; THOROUGH=1 adds the databases.
 prepare_rebuild() {
+    local flags=(--quiet --input text.gz --workers 1 --order 2 --no-sqlite)
+    [[ -z ${THOROUGH-} ]] || flags=(--quiet --input text.gz --workers 1 --shards 2)
     head -n 20 "$SAMPLE" >text.txt
-    build old --order 4
+    build old --order 4 --no-sqlite --workers 1
     gzip <"$SAMPLE" >text.gz
-    RUN=("$ROOT/orchestrate.sh" --quiet --input text.gz --out-dir disk/model --workers 1)
-    spillgram --quiet --input text.gz --out-dir new
+    RUN=("$ROOT/orchestrate.sh" "${flags[@]}" --out-dir disk/model)
+    spillgram "${flags[@]}" --out-dir new
     mkdir disk
     cp -a old disk/model
     faulty "${RUN[@]}"
     expect_same_results new disk/model
     cp state/steps all_steps
     OLD_SUMS=$(cd old && cksum ./*.*) NEW_SUMS=$(cd new && cksum ./*.*)
+}
+
+# The numbers of all writes, syncs and renames of lasting files. THOROUGH=1 adds the removals, the
+# links, and the files of .spillgram/run, from which nothing resumes; otherwise a seeded few.
+steps_to_break() {
+    local number=0 step
+    RANDOM=${SEED:-1}
+    while read -r step; do
+        number=$((number + 1))
+        if [[ -n ${THOROUGH-} || $step != @(remove *|link *|*/.spillgram/run/*) ]] ||
+            ((RANDOM % 8 == 0)); then
+            echo "$number"
+        fi
+    done <all_steps
 }
 
 restore_old_model() {
@@ -88,4 +108,49 @@ expect_resume() {
     done <state/steps
     diff -r -q -x markers -x .spillgram -x report.json new disk/model >&2 ||
         fail "other files after $struck"
+}
+
+# damage FILE cut|flip: at a place that $RANDOM picks.
+damage() {
+    local size offset byte
+    size=$(stat -c %s "$1")
+    offset=$(((RANDOM << 15 | RANDOM) % size))
+    if [[ $2 == cut ]]; then
+        truncate -s "$offset" "$1"
+    else
+        byte=$(od -An -tu1 -j "$offset" -N 1 "$1")
+        printf -v byte %03o $((byte ^ 1 << RANDOM % 8))
+        printf %b "\\0$byte" | dd of="$1" bs=1 seek="$offset" conv=notrunc status=none
+    fi
+}
+
+# start_paused STEP FLAG...: starts a job into disk/model, as JOB_PID and in a session of its own,
+# and returns once PAUSED_PID waits at that step. It logs to job.log.
+start_paused() {
+    clear_fault_state
+    exec_faulty FAULT=pause FAULT_MATCH="$1" setsid "$ROOT/orchestrate.sh" "${@:2}" \
+        --out-dir disk/model 2>job.log &
+    JOB_PID=$!
+    trap 'kill -KILL "$JOB_PID" 2>/dev/null || true' EXIT
+    wait_until job_has_paused
+    # shellcheck disable=SC2034 # for the tests
+    read -r PAUSED_PID _ <state/struck
+}
+
+job_has_paused() {
+    [[ -s state/struck ]] && return
+    kill -0 "$JOB_PID" || fail "the job ended before the pause: $(<job.log)"
+    return 1
+}
+
+expect_job_status() {
+    local status=0
+    wait "$JOB_PID" || status=$?
+    trap - EXIT
+    ((status == $1)) || fail "expected status $1, got $status: $(<job.log)"
+}
+
+let_go() {
+    echo >state/go
+    expect_job_status 0
 }

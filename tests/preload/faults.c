@@ -2,18 +2,14 @@
  * links and removals below FAULT_DIR. A step reads "write model/work/totals.spillgram-tmp", with
  * the path relative to that directory.
  *
- *   FAULT_STATE       a directory; `steps` in it gets a line for each step, and `struck` the pid and
- *                     the step that the fault hit
- *   FAULT_MATCH       only steps that fit this glob are counted (*)
+ *   FAULT_STATE       a directory; `steps` in it gets a line for each step, and `struck` the pid
+ * and the step that the fault hit FAULT_MATCH       only steps that fit this glob are counted (*)
  *   FAULT_AT          the fault hits the counted step of this number (1)
- *   FAULT             kill-job   SIGKILL to the orchestrator and to this process, after half a write
- *                     kill-one   the same, to this process alone
- *                     full       ENOSPC after half a write, and for all later writes of any process
- *                     full-once  ENOSPC for this step alone
- *                     pause      waits until FAULT_STATE/go exists
- *                     short      every write stores only half of its bytes
- *   FAULT_FREE_BYTES  what statvfs finds free, of a terabyte, from that step on, or always if there
- *                     is no FAULT_MATCH
+ *   FAULT             kill-job   SIGKILL to the orchestrator and to this process, after half a
+ * write kill-one   the same, to this process alone full       ENOSPC after half a write, and for
+ * all later writes of any process full-once  ENOSPC for this step alone pause      waits until
+ * FAULT_STATE/go is not empty short      every write stores only half of its bytes FAULT_FREE_BYTES
+ * what statvfs finds free, of a terabyte, from that step on, or always if there is no FAULT_MATCH
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -58,10 +54,12 @@ static int open_state(const char *name, int flags)
     return open(path, flags | O_CLOEXEC, 0666);
 }
 
-static bool state_exists(const char *name)
+static bool state_is_set(const char *name)
 {
     int fd = open_state(name, O_RDONLY);
-    return fd >= 0 && close(fd) == 0;
+    bool set = lseek(fd, 0, SEEK_END) > 0;
+    close(fd);
+    return set;
 }
 
 /* Returns the file's new length, which no other process gets. */
@@ -80,7 +78,7 @@ static enum verdict strike(const char *step)
     char line[2 * PATH_MAX];
     snprintf(line, sizeof line, "%d %s\n", getpid(), step);
     append_state("struck", line);
-    while (fault_is("pause") && !state_exists("go"))
+    while (fault_is("pause") && !state_is_set("go"))
         usleep(20000);
     if (fault_is("kill-job") || fault_is("kill-one"))
         return KILL;
@@ -100,7 +98,7 @@ static enum verdict judge(const char *action, const char *path)
     if (strncmp(path, directory, length) != 0 || path[length] != '/')
         return PROCEED;
     bool is_write = strcmp(action, "write") == 0;
-    if (is_write && fault_is("full") && state_exists("struck"))
+    if (is_write && fault_is("full") && state_is_set("struck"))
         return REFUSE;
     char step[PATH_MAX + 16];
     int step_length = snprintf(step, sizeof step - 1, "%s %s", action, path + length + 1);
@@ -202,7 +200,7 @@ int statvfs(const char *path, struct statvfs *disk)
 {
     (void)path;
     const fsblkcnt_t size = 1ULL << 40;
-    bool shrunk = getenv("FAULT_FREE_BYTES") && (!getenv("FAULT_MATCH") || state_exists("struck"));
+    bool shrunk = getenv("FAULT_FREE_BYTES") && (!getenv("FAULT_MATCH") || state_is_set("struck"));
     *disk = (struct statvfs){.f_frsize = 1, .f_blocks = size, .f_bavail = size};
     if (shrunk)
         disk->f_bavail = (fsblkcnt_t)number_setting("FAULT_FREE_BYTES", "");
