@@ -190,6 +190,15 @@ static void declare_plain_copy(struct loader *loader, const char *input, const c
     output_at(loader, path)->name = loader->builder.graph.files[text].name;
 }
 
+/* Messages call it by its last part, which is the name that it is published under. */
+static void declare_only_text(struct loader *loader, const char *path)
+{
+    string_id name = graph_add_string(&loader->builder, basename(path));
+    loader->texts[0] = graph_find_output(&loader->builder, path);
+    loader->text_count = 1;
+    output_at(loader, path)->name = name;
+}
+
 static void declare_job(struct loader *loader, const char **words)
 {
     struct job *job = loader->job;
@@ -219,8 +228,7 @@ static void declare(struct loader *loader, const char *kind, const char **words,
     } else if (strcmp(kind, "plain-copy") == 0) {
         declare_plain_copy(loader, words[0], words[1]);
     } else if (strcmp(kind, "text") == 0) {
-        loader->texts[0] = graph_find_output(builder, words[0]);
-        loader->text_count = 1;
+        declare_only_text(loader, words[0]);
     } else if (strcmp(kind, "chunks") == 0) {
         loader->plan = chunk_plan_read(words[0]);
         job->first_planned_task = builder->graph.count.tasks;

@@ -100,7 +100,8 @@ test_a_disk_that_is_nearly_full_gets_one_warning() {
 
 test_free_space_is_checked_again_between_stages() {
     cp "$SAMPLE" text.txt
-    export FAULT_MATCH='rename */markers/count-0'
+    # The pause keeps the job from ending before its watcher has had a turn.
+    export FAULT_FREE_AFTER=markers/count-0 FAULT=pause FAULT_MATCH='write */totals*'
     expect_failure 1 "not enough disk space" with_free_bytes 10
     [[ -f disk/model/work/markers/count-0 && ! -e disk/model/trigrams.json ]]
 }

@@ -6,11 +6,11 @@ export SPILLGRAM_CHUNK_BYTES=500
 FLAGS=(--quiet --input text.xz --workers 2 --no-sqlite --shards 2)
 
 prepare() {
-    xz <"$SAMPLE" >text.xz
+    head -c 2000 "$SAMPLE" | xz >text.xz
     spillgram "${FLAGS[@]}" --workers 1 --out-dir whole
 }
 
-# One count task hangs with half of its output written, and the other four finish.
+# One count task hangs with half of its output written, and the other three finish.
 start_and_pause() {
     rm -rf disk
     start_paused 'rename */runs/0001.0001' "${FLAGS[@]}"
@@ -20,7 +20,7 @@ start_and_pause() {
 
 other_counts_are_finished() {
     local markers=(disk/model/work/markers/count-?)
-    ((${#markers[@]} == 4))
+    ((${#markers[@]} == 3))
 }
 
 no_process_is_left() {

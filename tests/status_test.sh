@@ -79,10 +79,10 @@ test_a_log_gets_one_plain_line_for_each_stage_in_order() {
 
 test_a_terminal_gets_a_bar_with_an_eta() {
     local pid
-    cp "$SAMPLE" text.txt
+    head -c 2000 "$SAMPLE" >text.txt
     clear_fault_state
     # shellcheck disable=SC2016 # the shell in the terminal expands it
-    exec_faulty FAULT=pause FAULT_MATCH='write */runs/0002.*' SPILLGRAM_CHUNK_BYTES=700 TERM=xterm \
+    exec_faulty FAULT=pause FAULT_MATCH='write */runs/0002.*' SPILLGRAM_CHUNK_BYTES=500 TERM=xterm \
         script -qefc '"$ROOT/orchestrate.sh" --input text.txt --out-dir disk/model --workers 1' \
         screen >/dev/null &
     pid=$!

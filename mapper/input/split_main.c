@@ -41,8 +41,6 @@ int main(int argc, char **argv)
     }
     struct chunk_plan plan = split_texts(paths.items, paths.count, &settings);
     chunk_plan_write(&plan, output);
-    for (size_t chunk = 0; chunk < plan.chunk_count; chunk++)
-        facts_add_total("text_bytes", chunk_plan_bytes(&plan, chunk));
     facts_add_total("chunks", plan.chunk_count);
     facts_print();
     chunk_plan_free(&plan);

@@ -2,14 +2,18 @@
  * links and removals below FAULT_DIR. A step reads "write model/work/totals.spillgram-tmp", with
  * the path relative to that directory.
  *
- *   FAULT_STATE       a directory; `steps` in it gets a line for each step, and `struck` the pid
- * and the step that the fault hit FAULT_MATCH       only steps that fit this glob are counted (*)
+ *   FAULT_STATE       a directory: `steps` gets a line for each step, and `struck` the pid and the
+ *                     step that the fault hit
+ *   FAULT_MATCH       only steps that fit this glob are counted (*)
  *   FAULT_AT          the fault hits the counted step of this number (1)
- *   FAULT             kill-job   SIGKILL to the orchestrator and to this process, after half a
- * write kill-one   the same, to this process alone full       ENOSPC after half a write, and for
- * all later writes of any process full-once  ENOSPC for this step alone pause      waits until
- * FAULT_STATE/go is not empty short      every write stores only half of its bytes FAULT_FREE_BYTES
- * what statvfs finds free, of a terabyte, from that step on, or always if there is no FAULT_MATCH
+ *   FAULT             kill-job   SIGKILL to the shell and to this process, after half a write
+ *                     kill-one   the same, to this process alone
+ *                     full       half a write, then ENOSPC for all writes of any process
+ *                     full-once  ENOSPC for this step alone
+ *                     pause      waits until FAULT_STATE/go is not empty
+ *                     short      every write stores only half of its bytes
+ *   FAULT_FREE_BYTES  what statvfs finds free, of a terabyte
+ *   FAULT_FREE_AFTER  but only once this file exists in the caller's directory
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -200,7 +204,7 @@ int statvfs(const char *path, struct statvfs *disk)
 {
     (void)path;
     const fsblkcnt_t size = 1ULL << 40;
-    bool shrunk = getenv("FAULT_FREE_BYTES") && (!getenv("FAULT_MATCH") || state_is_set("struck"));
+    bool shrunk = getenv("FAULT_FREE_BYTES") && !access(setting("FAULT_FREE_AFTER", "."), F_OK);
     *disk = (struct statvfs){.f_frsize = 1, .f_blocks = size, .f_bavail = size};
     if (shrunk)
         disk->f_bavail = (fsblkcnt_t)number_setting("FAULT_FREE_BYTES", "");
