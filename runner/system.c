@@ -15,6 +15,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -48,6 +49,12 @@ void job_helper_start(void)
     const char *shell = getenv("SPILLGRAM_PID");
     if (shell && strtol(shell, NULL, 10) != getppid())
         exit(STATUS_FAILED);
+}
+
+bool process_has_ended(pid_t child)
+{
+    siginfo_t ending = {0};
+    return waitid(P_PID, (id_t)child, &ending, WEXITED | WNOHANG | WNOWAIT) != 0 || ending.si_pid;
 }
 
 bool write_fully(int fd, const void *bytes, size_t length)

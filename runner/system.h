@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/stat.h>
+#include <sys/types.h>
 
 double wall_seconds(void);
 double steady_seconds(void);
@@ -14,6 +15,9 @@ double steady_seconds(void);
 void helper_start(void);
 /* The same for a child of the job's shell, which may have died already. */
 void job_helper_start(void);
+
+/* Leaves the child to be waited for, so its id is not yet free for another process. */
+bool process_has_ended(pid_t child);
 
 /* Returns false, with errno set, if a write fails. */
 bool write_fully(int fd, const void *bytes, size_t length);

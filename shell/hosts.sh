@@ -36,7 +36,7 @@ await_holders() {
             host_commands[host]+=" --session=$session"
             : "${host_slots[host]:=$cores}"
         else
-            unset 'host_slots[host]'
+            unset 'host_slots[host]' 'holder_pids[host]'
             [[ $verdict == unreachable ]] || all_fit=false
         fi
     done

@@ -65,7 +65,7 @@ test_two_hosts_build_the_same_model_from_slices() {
         | sum(.hosts[].sent_bytes) as $sent | sum(.hosts[].received_bytes) as $received
         | $sent > .input_bytes and $sent < 1.01 * sum($tasks[].input_bytes)
         and $received > sum($tasks[].output_bytes) and $received < 1.1 * sum($tasks[].output_bytes)'
-    jq -e "${traffic}" model/report.json
+    jq -e "$traffic" model/report.json
 }
 
 test_a_host_gets_a_shared_file_once() {
@@ -111,6 +111,7 @@ test_a_host_that_falls_silent_is_given_up() {
     SPILLGRAM_HOST_TIMEOUT=2 build model "${SMALL[@]}" --hosts <(echo 1/a) 2>stderr
     expect_same_results expected model
     expect_text stderr 'the host a has been silent for 2 s; no host is left'
+    await 'the remote count to end' is_gone "$(<hosts/a/counting)"
     expect_hosts_clean a
 }
 

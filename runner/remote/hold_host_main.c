@@ -43,11 +43,13 @@ static bool open_session(struct login *login, const char *command)
     return true;
 }
 
-/* If the host is lost meanwhile, its tasks will say so. */
+/* If the host is lost meanwhile, its tasks say so. We stay, since the shell will signal our id. */
 static void hold_session(struct login *login)
 {
     login->wire.patience_seconds = 0;
     wire_receive(&login->wire);
+    while (!released)
+        sleep(1);
     login->wire.fault = WIRE_SOUND;
 }
 
@@ -69,8 +71,8 @@ int main(int argc, char **argv)
     options_parse(&command, argc, argv);
     helper_start();
     signal(SIGTERM, release);
-    signal(SIGHUP, release);
-    signal(SIGINT, release);
+    signal(SIGHUP, SIG_IGN); /* whether these end the job is for its shell to say */
+    signal(SIGINT, SIG_IGN);
     closefrom(STDERR_FILENO + 1); /* the job's locks */
 
     struct login login = {.wire.still_wanted = is_held};

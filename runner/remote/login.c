@@ -9,7 +9,6 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
@@ -68,17 +67,11 @@ bool login_open(struct login *login, const char *command)
     return login->greeted && !login->other_version;
 }
 
-static bool has_ended(pid_t child)
-{
-    siginfo_t ending = {0};
-    return waitid(P_PID, (id_t)child, &ending, WEXITED | WNOHANG | WNOWAIT) != 0 || ending.si_pid;
-}
-
 static int end_ssh(struct login *login)
 {
     bool ends_by_itself = login->wire.fault == WIRE_SOUND || login->wire.fault == WIRE_CLOSED;
     close(login->wire.out);
-    for (int waited = 0; ends_by_itself && waited < FAREWELL_MILLISECONDS && !has_ended(login->ssh);
+    for (int waited = 0; ends_by_itself && waited < FAREWELL_MILLISECONDS && !process_has_ended(login->ssh);
          waited += FAREWELL_POLL_MILLISECONDS)
         poll(NULL, 0, FAREWELL_POLL_MILLISECONDS);
     close(login->wire.in);
@@ -108,7 +101,7 @@ static char *explain(struct login *login, int status, const char *words)
         return format_string("has another version of spillgram%s, not " WIRE_VERSION
                              "; install the same on both",
                              login->other_version);
-    if (!login->greeted)
+    if (!login->greeted && login->wire.fault != WIRE_ABANDONED)
         return explain_failed_login(login, status, words);
     switch (login->wire.fault) {
     case WIRE_SOUND:

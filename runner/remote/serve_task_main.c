@@ -15,13 +15,10 @@ static void report_progress(void *context, struct progress progress, uint64_t me
 {
     (void)memory_bytes;
     wire_beat(context, progress);
-    if (session_is_over(context, 0))
-        exit(STATUS_FAILED);
 }
 
-static void serve(void *context)
+static void serve(struct wire *wire)
 {
-    struct wire *wire = context;
     struct request request = request_receive(wire);
     if (wire->fault)
         fail("the task arrived %s", wire->fault == WIRE_DAMAGED ? "damaged" : "in part");

@@ -21,19 +21,23 @@
 
 enum {
     IDLE_BEAT_MILLISECONDS = 5000,
+    CHILD_POLL_MILLISECONDS = 100,
     LOCK_ATTEMPTS = 5,
     REMOVAL_ATTEMPTS = 50,
     REMOVAL_PAUSE_MILLISECONDS = 20,
 };
 
-static volatile sig_atomic_t told_to_end, running_child;
+static volatile sig_atomic_t told_to_end;
 
 static void end_soon(int signal_number)
 {
     (void)signal_number;
     told_to_end = true;
-    if (running_child > 0)
-        kill(running_child, SIGKILL);
+}
+
+static void just_wake(int signal_number)
+{
+    (void)signal_number;
 }
 
 static void on_ending_signals(void (*handler)(int))
@@ -105,10 +109,11 @@ static uint64_t count_cores(void)
                           : sysconf(_SC_NPROCESSORS_ONLN));
 }
 
-bool session_is_over(const struct wire *wire, int wait_milliseconds)
+/* Also returns after a signal. */
+static bool await_hangup(const struct wire *wire, int milliseconds)
 {
-    struct pollfd input = {.fd = wire->in, .events = POLLIN};
-    return wire->fault || poll(&input, 1, wait_milliseconds) > 0;
+    struct pollfd input = {.fd = wire->in, .events = POLLRDHUP};
+    return poll(&input, 1, milliseconds) > 0 || told_to_end;
 }
 
 /* Tasks that are just ending may still add files. */
@@ -129,25 +134,35 @@ void session_hold(struct wire *wire)
     wire_send(wire, (struct frame){FRAME_SESSION, {count_cores()}, text_of(name)});
     remove_dead_sessions();
     /* Only by sending does TCP find out that the coordinator has vanished. */
-    while (!told_to_end && !session_is_over(wire, IDLE_BEAT_MILLISECONDS))
+    while (!wire->fault && !told_to_end && !await_hangup(wire, IDLE_BEAT_MILLISECONDS))
         wire_beat(wire, (struct progress){0});
     remove_session(path);
     free(path);
 }
 
-static _Noreturn void work_in(const char *path, void (*work)(void *context), void *context)
+static _Noreturn void work_in(const char *path, void (*work)(struct wire *wire), struct wire *wire)
 {
     on_ending_signals(SIG_DFL);
+    signal(SIGCHLD, SIG_DFL);
     helper_start();
     if (chdir(path) != 0)
         fail_errno("cannot enter %s", path);
-    work(context);
+    work(wire);
     exit(EXIT_SUCCESS);
 }
 
-int session_run(const char *name, void (*work)(void *context), void *context)
+static int supervise(pid_t child, const struct wire *wire)
+{
+    while (!process_has_ended(child))
+        if (await_hangup(wire, CHILD_POLL_MILLISECONDS) && kill(child, SIGKILL) == 0)
+            break;
+    return child_wait(child);
+}
+
+int session_run(const char *name, void (*work)(struct wire *wire), struct wire *wire)
 {
     on_ending_signals(end_soon);
+    signal(SIGCHLD, just_wake);
     char *path = format_string("%s/" PREFIX "%s/task." UNIQUE, base_directory(), name);
     if (!mkdtemp(path))
         fail_errno("cannot make a directory in %s/" PREFIX "%s", base_directory(), name);
@@ -155,12 +170,8 @@ int session_run(const char *name, void (*work)(void *context), void *context)
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     pid_t child = fork();
     if (child == 0)
-        work_in(path, work, context);
-    running_child = child;
-    if (told_to_end)
-        end_soon(SIGTERM);
-    int status = child > 0 ? child_wait(child) : STATUS_FAILED;
-    running_child = 0;
+        work_in(path, work, wire);
+    int status = child > 0 ? supervise(child, wire) : STATUS_FAILED;
     while (TEMP_FAILURE_RETRY(wait(NULL)) > 0)
         continue;
     remove_tree(path);

@@ -9,11 +9,8 @@
 /* Makes the directory, sends SESSION (the host's cores; NAME), and removes it when the wire or
  * this process is ended. Also removes those of sessions that were killed outright. */
 void session_hold(struct wire *wire);
-/* Runs `work` in a child process, in a new directory of the session's, and removes that however
- * the child ends. Returns the child's exit status. */
-int session_run(const char *name, void (*work)(void *context), void *context);
-
-/* Whether the other end has gone. For a wire on which nothing more is due. */
-bool session_is_over(const struct wire *wire, int wait_milliseconds);
+/* Runs `work` in a child process, in a new directory of the session's. Ends the child if the wire
+ * closes, and removes the directory however it ends. Returns the child's exit status. */
+int session_run(const char *name, void (*work)(struct wire *wire), struct wire *wire);
 
 #endif
