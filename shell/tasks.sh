@@ -80,6 +80,7 @@ dispatch() {
 }
 
 # A task that finds an input damaged makes us plan again, trusting less each time.
+# shellcheck disable=SC2120 # job.sh passes flags
 run_phase() {
     local retries status pending
     for ((retries = 0; retries <= MAX_RETRIES; retries++)); do

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Jobs with --hosts, over real sshd servers. Every result is held against a run without hosts.
-# shellcheck disable=SC2016 # the hosts' shells expand these
+# shellcheck disable=SC2016,SC2088 # the hosts' shells expand these
 # shellcheck source=tests/sshd.sh
 source "$(dirname "$0")/sshd.sh"
 
@@ -210,7 +210,7 @@ test_hosts_that_are_set_up_wrongly_stop_the_job_before_it_starts() {
 test_stats_reads_slices_as_the_head_of_their_file_says() {
     start_host a
     awk 'BEGIN {
-        for (n = 0; n < 3000; n++) printf "# a comment; number %d of many\r\n\r\n", n
+        for (n = 0; n < 27000; n++) printf "# a comment; number %d of many\r\n\r\n", n
         printf "station\ttemperature\r\n"
         for (n = 0; n < 300000; n++) printf "St. %d, CA\t%d,%d\r\n", n % 7, n % 90 - 30, n % 10
     }' >rows.txt
@@ -220,7 +220,7 @@ test_stats_reads_slices_as_the_head_of_their_file_says() {
     expect_equal '' "$(<stderr)"
 
     printf 'St. 1\tcold\r\n' >>rows.txt
-    expect_failure 1 306002 spillgram stats --input rows.txt --out-dir out --hosts <(echo 2/a)
+    expect_failure 1 354002 spillgram stats --input rows.txt --out-dir out --hosts <(echo 2/a)
     expect_hosts_clean a
 }
 

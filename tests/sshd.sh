@@ -40,7 +40,7 @@ stop_hosts() {
 }
 
 prepare_ssh() {
-    [[ -n $SSHD ]] && type -P ssh >/dev/null || skip 'OpenSSH is not installed'
+    [[ -n $SSHD && -n $(type -P ssh) ]] || skip 'OpenSSH is not installed'
     # Run by root, sshd wants this empty directory, which otherwise only its service makes.
     ((EUID != 0)) || mkdir -p /run/sshd
     CASE=$PWD
@@ -65,6 +65,7 @@ END
 serve_with() {
     {
         echo '#!/bin/bash'
+        # shellcheck disable=SC2016 # the host's shell expands it
         printf 'real() { SPILLGRAM_BIN=$HOME/bin %q "$@"; }\n' "$ROOT/orchestrate.sh"
         cat
     } >"hosts/$1/path/spillgram"

@@ -71,7 +71,8 @@ static int end_ssh(struct login *login)
 {
     bool ends_by_itself = login->wire.fault == WIRE_SOUND || login->wire.fault == WIRE_CLOSED;
     close(login->wire.out);
-    for (int waited = 0; ends_by_itself && waited < FAREWELL_MILLISECONDS && !process_has_ended(login->ssh);
+    for (int waited = 0;
+         ends_by_itself && waited < FAREWELL_MILLISECONDS && !process_has_ended(login->ssh);
          waited += FAREWELL_POLL_MILLISECONDS)
         poll(NULL, 0, FAREWELL_POLL_MILLISECONDS);
     close(login->wire.in);

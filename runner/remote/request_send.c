@@ -1,13 +1,17 @@
 #include "runner/remote/request.h"
 
 #include "common/memory.h"
-#include "runner/remote/file_head.h"
 #include "runner/system.h"
 #include "runner/task_command.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+/* stats-count learns a file's separator and header from this much, whatever its slice. */
+enum {
+    DIALECT_HEAD_BYTES = 1 << 20
+};
 
 struct open_input {
     int fd;
@@ -50,7 +54,8 @@ static void send_slice(struct wire *wire, const struct graph *graph, const char 
                        const struct file_range *range)
 {
     struct open_input input = announce(wire, graph, &graph->files[range->file], false);
-    uint64_t head_bytes = file_head_bytes(program, input.name);
+    uint64_t head_bytes =
+        strcmp(program, "stats-count") == 0 ? min_u64(DIALECT_HEAD_BYTES, input.size_bytes) : 0;
     uint64_t start = max_u64(range->offset - (range->offset > 0), head_bytes);
     wire_send_data(wire, input.fd, input.name, 0, head_bytes);
     wire_send_data(wire, input.fd, input.name, start,
