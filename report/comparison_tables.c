@@ -10,7 +10,7 @@ typedef void cell_writer(FILE *page, const char *name, const json_t *entry, cons
 
 static void write_figure(FILE *page, figure_format *format, double figure, double first)
 {
-    html(page, "<small>%s</small> %s", change_text(first, figure).text, format(figure).text);
+    html(page, "%s <small>%s</small>", format(figure).text, change_text(first, figure).text);
 }
 
 static void write_total(FILE *page, const char *name, const json_t *total, const json_t *first)

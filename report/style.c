@@ -45,6 +45,7 @@ const char page_style[] =
     "th, td { padding: 0.3rem 0 0.3rem 0.75rem; text-align: right; vertical-align: baseline; }\n"
     "th { overflow-wrap: normal; }\n"
     "td { white-space: nowrap; }\n"
+    "td small { display: block; }\n"
     "tr + tr { border-top: 1px solid var(--rule); }\n"
     "tr > :first-child { padding-left: 0; text-align: left; }\n"
     ".inputs td:first-child, .samples td:not(:last-child) { white-space: normal; }\n"
@@ -52,4 +53,10 @@ const char page_style[] =
     ".samples tr > :nth-child(2) { text-align: left; }\n"
     ".word, mark { display: inline-block; margin: 1px 0; padding: 0 0.4rem; color: inherit;\n"
     "  background: var(--word); border-radius: 4px; }\n"
-    ".new, mark { background: var(--mark); }\n";
+    ".new, mark { background: var(--mark); }\n"
+    "\n"
+    "@media (max-width: 28rem) {\n"
+    "  .chart text { font-size: 15px; }\n"
+    "  table { font-size: 0.8rem; }\n"
+    "  dd { font-size: 0.9rem; }\n"
+    "  .samples td:first-child { min-width: 4.5rem; } }\n";

@@ -51,12 +51,14 @@ void timeline_write(FILE *page, const struct runs *runs, const struct run *run)
 {
     const json_t *stages = run_part(run, "stages"), *stage;
     size_t lanes = json_array_size(stages), lane;
-    double end = end_of_last_task(run);
-    if (end == 0 || lanes == 0)
+    if (end_of_last_task(run) == 0 || lanes == 0)
         return;
+    /* All runs get the same axis, so that their charts can be compared. */
+    double end = 0;
+    for (size_t i = 0; i < runs->count; i++)
+        end = fmax(end, end_of_last_task(&runs->items[i]));
     FILE *script = gnuplot_begin(lanes * LANE_PIXELS + AXIS_PIXELS);
-    double unit_seconds =
-        gnuplot_put_time_axis(script, fmax(end, figure_in(run->report, "seconds")));
+    double unit_seconds = gnuplot_put_time_axis(script, end);
     fprintf(script,
             "set margins 10,2.5,1.8,0\nset grid xtics linestyle 1\n"
             "set ytics ('' 0)\nset yrange [%zu - 0.5:-0.5]\n"

@@ -56,11 +56,13 @@ void zipf_chart_write(FILE *page, const struct runs *runs)
             "set ylabel 'occurrences' offset 1,0\nset xrange [1:%g]\nset yrange [0.8:%g]\n"
             "plot %g / x dashtype 2 linecolor rgb '#888888'",
             most.rank * 1.3, most.count * 1.5, first_count);
-    /* The first curve is wider, so that an equal one does not hide it. */
-    for (size_t i = 0; i < runs->count; i++)
+    for (size_t i = 0; i < runs->count; i++) {
+        /* Among several, the first is a wide and pale band, so that an equal one shows on it. */
+        bool is_band = i == 0 && runs->count > 1;
         if (is_drawable(point_at(&runs->items[i], 0)))
-            fprintf(script, ", $run%zu with lines linewidth %d linecolor rgb '%s'", i,
-                    i == 0 && runs->count > 1 ? 6 : 2, runs->items[i].colour);
+            fprintf(script, ", $run%zu with lines linewidth %d linecolor rgb '#%s%s'", i,
+                    is_band ? 8 : 2, is_band ? "90" : "00", runs->items[i].colour + 1);
+    }
     fputc('\n', script);
 
     html_open_chart(page, runs, "Zipf curve");

@@ -80,7 +80,7 @@ test_several_runs_are_compared_with_the_first() {
     expect_line 'Time | 10.0 s | 4.00 s −60%'
     expect_line 'workers | 4 | *8'
     expect_line 'order | 3 | 3'
-    expect_line 'unigrams | 1,005 | ×3.0 3,015'
+    expect_line 'unigrams | 1,005 | 3,015 ×3.0'
     expect_line 'trigrams | – | 7'
     expect_line 'see you | soon *there | 1,234'
 }
