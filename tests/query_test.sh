@@ -173,6 +173,18 @@ test_the_look_ups_that_are_promised_use_an_index() {
         "SELECT * FROM trigrams WHERE ctx = 'live in' ORDER BY count DESC LIMIT 1")"
 }
 
+# With this many words, the keys of order 5 pass 64 bits, and one context takes many rows.
+test_the_views_give_the_counts_of_a_large_vocabulary() {
+    local order views=(bigrams trigrams fourgrams fivegrams)
+    seq 66000 | awk '{ print "a b c d", "w" $1 * 7919 % 66000, "e" $1 % 300 }' >corpus.txt
+    spillgram --quiet --input corpus.txt --out-dir model --order 5 --tokenizer whitespace \
+        --shards 2 --counts-tsv --stage reconcile
+    for order in 2 3 4 5; do
+        sqlite3 -tabs model/counts.sqlite "SELECT ctx || ' ' || w, count FROM ${views[order - 2]}" |
+            LC_ALL=C sort | expect_same_file "model/${order}grams.tsv" -
+    done
+}
+
 test_the_longest_words_are_stored_and_found() {
     local word
     word=$(printf 'x%.0s' {1..65534})
@@ -212,6 +224,8 @@ test_newer_and_damaged_files_are_refused() {
     expect_refused 'is not the database' cp model/counts.sqlite model/normalized.sqlite
     expect_refused 'normalized.sqlite is damaged' \
         sqlite3 model/normalized.sqlite "UPDATE summaries SET frequent = x'7f01'"
+    expect_refused 'malformed' sqlite3 model/counts.sqlite "UPDATE followers3 SET words = x''"
+    expect_refused 'does not exist' sqlite3 model/counts.sqlite "UPDATE followers3 SET words = x'7f'"
 }
 
 test_wrong_flags_are_usage_errors() {

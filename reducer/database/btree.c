@@ -172,18 +172,10 @@ uint64_t btree_add_row(struct btree *tree, const struct sql_value *values, size_
     return ++tree->last_rowid;
 }
 
-void btree_add_key(struct btree *tree, const struct sql_value *values, size_t count)
+void btree_add_key_slowly(struct btree *tree, const struct sql_value *values, size_t count)
 {
     assert(tree->kind == BTREE_INDEX && count >= 2);
     add_record(tree, values, count);
-}
-
-void btree_add_integers_slowly(struct btree *tree, const uint64_t *numbers, size_t count)
-{
-    struct sql_value values[RECORD_MAX_COLUMNS];
-    for (size_t i = 0; i < count; i++)
-        values[i] = sql_integer(numbers[i]);
-    btree_add_key(tree, values, count);
 }
 
 void btree_finish(struct btree *tree)

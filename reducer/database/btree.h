@@ -46,46 +46,51 @@ struct btree {
 struct btree *btree_create(struct page_file *file, const char *name, enum btree_kind kind);
 /* Adds a row to a table, and returns its rowid: 1, 2, 3... */
 uint64_t btree_add_row(struct btree *tree, const struct sql_value *values, size_t count);
-/* Adds an entry to an index: the indexed columns and the rowid, or a whole WITHOUT ROWID row. */
-void btree_add_key(struct btree *tree, const struct sql_value *values, size_t count);
-/* What btree_add_integers() does at the end of a page, and with very large numbers. */
-void btree_add_integers_slowly(struct btree *tree, const uint64_t *numbers, size_t count);
+/* What btree_add_key() does at the end of a page, and with long values. */
+void btree_add_key_slowly(struct btree *tree, const struct sql_value *values, size_t count);
 /* Writes the open pages and frees the tree. */
 void btree_finish(struct btree *tree);
 
-/* btree_add_key() for two or more integers, as nearly all rows are. The cell is written in place
- * from its end, each value by one 4-byte store whose surplus falls into the page's free space. */
-ALWAYS_INLINE void btree_add_integers(struct btree *tree, const uint64_t *numbers, size_t count)
+/* Adds an entry to an index: the indexed columns and the rowid, or a whole WITHOUT ROWID row.
+ *
+ * Nearly all are so short that every length takes one byte. Such a cell is written in place from
+ * its end, each integer by one store whose surplus falls into the page's free space. */
+ALWAYS_INLINE void btree_add_key(struct btree *tree, const struct sql_value *values, size_t count)
 {
     struct btree_page *leaf = &tree->levels[0];
-    const size_t pointer = leaf->pointers_end, most_bytes = CELL_POINTER_BYTES + 2 + 5 * count;
-    uint64_t all_bits = 0;
+    const size_t pointer = leaf->pointers_end, cells_start = leaf->cells_start;
+    size_t length = 1 + count, all_types = 0;
 #pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++)
-        all_bits |= numbers[i];
-    if (UNLIKELY(leaf->cells_start - pointer < most_bytes || all_bits > INT32_MAX)) {
-        uint64_t copy[RECORD_MAX_COLUMNS]; /* so that the caller's array can live in registers */
-        btree_add_integers_slowly(tree, memcpy(copy, numbers, count * sizeof *copy), count);
+    for (size_t i = 0; i < count; i++) {
+        length += values[i].length;
+        all_types |= values[i].serial_type;
+    }
+    if (UNLIKELY((length | all_types) >= 0x80 ||
+                 cells_start - pointer < CELL_POINTER_BYTES + sizeof(uint64_t) + length)) {
+        struct sql_value copy[RECORD_MAX_COLUMNS]; /* so that `values` can live in registers */
+#pragma GCC unroll 8
+        for (size_t i = 0; i < count; i++)
+            copy[i] = values[i];
+        btree_add_key_slowly(tree, copy, count);
         return;
     }
-    uint8_t *end = leaf->bytes + leaf->cells_start, *cell = end;
-    uint8_t types[RECORD_MAX_COLUMNS];
+    uint8_t *body = leaf->bytes + cells_start, *cell = body - length - 1;
 #pragma GCC unroll 8
     for (size_t i = 1; i <= count; i++) {
-        struct sql_value value = sql_small_integer(numbers[count - i]);
-        store_big_u32(cell - 4, (uint32_t)value.number);
-        cell -= value.length;
-        types[count - i] = (uint8_t)value.serial_type;
+        const struct sql_value value = values[count - i];
+        if (value.bytes)
+            memcpy(body - value.length, value.bytes, value.length);
+        else
+            store_u64(body - sizeof(uint64_t), __builtin_bswap64(value.number));
+        body -= value.length;
     }
-    cell -= 2 + count;
-    cell[0] = (uint8_t)(end - cell - 1);
+    cell[0] = (uint8_t)length;
     cell[1] = (uint8_t)(1 + count);
 #pragma GCC unroll 8
     for (size_t i = 0; i < count; i++)
-        cell[2 + i] = types[i];
-    size_t cells_start = (size_t)(cell - leaf->bytes);
-    store_big_u16(leaf->bytes + pointer, cells_start);
-    leaf->cells_start = cells_start;
+        cell[2 + i] = (uint8_t)values[i].serial_type;
+    store_big_u16(leaf->bytes + pointer, cells_start - length - 1);
+    leaf->cells_start = cells_start - length - 1;
     leaf->pointers_end = pointer + CELL_POINTER_BYTES;
 }
 

@@ -3,53 +3,16 @@
 #include "common/cpu.h"
 #include "common/memory.h"
 #include "common/progress.h"
-#include "reducer/database/btree.h"
+#include "reducer/database/counts_schema.h"
+#include "reducer/database/follower_row.h"
 #include "reducer/database/schema.h"
+#include "reducer/database/summaries.h"
 
 #include <stdlib.h>
 
 enum {
-    ROWS_PER_PROGRESS_REPORT = 1 << 18
+    BATCHES_PER_PROGRESS_REPORT = 1 << 10
 };
-
-/* c1 is the context's last word, c2 the one before it, and so on. `adjusted` is NULL at the model's
- * highest order: those rows end before it, as SQLite allows for a column that was added later.
- *
- * The trigrams view joins grams2 only so that a look-up by w1 alone has an index to follow.
- * A look-up by ctx can have none. Given the statistics of a typical model, the planner at least
- * tries each context once, not each row. */
-static const char TABLES[] =
-    "CREATE TABLE words(id INTEGER PRIMARY KEY, w TEXT, count INTEGER, usual TEXT);"
-    "CREATE UNIQUE INDEX words_by_w ON words(w);"
-
-    "CREATE TABLE grams2(c1 INTEGER, next INTEGER, count INTEGER, adjusted INTEGER,\n"
-    "  PRIMARY KEY (c1, next)) WITHOUT ROWID;"
-    "CREATE TABLE grams3(c1 INTEGER, c2 INTEGER, next INTEGER, count INTEGER, adjusted INTEGER,\n"
-    "  PRIMARY KEY (c1, c2, next)) WITHOUT ROWID;"
-    "CREATE TABLE grams4(c1 INTEGER, c2 INTEGER, c3 INTEGER, next INTEGER, count INTEGER,\n"
-    "  adjusted INTEGER, PRIMARY KEY (c1, c2, c3, next)) WITHOUT ROWID;"
-    "CREATE TABLE grams5(c1 INTEGER, c2 INTEGER, c3 INTEGER, c4 INTEGER, next INTEGER,\n"
-    "  count INTEGER, adjusted INTEGER, PRIMARY KEY (c1, c2, c3, c4, next)) WITHOUT ROWID;"
-
-    "CREATE VIEW unigrams AS SELECT w, count FROM words WHERE count > 0;"
-    "CREATE VIEW bigrams AS SELECT a.w AS ctx, z.w AS w, g.count AS count\n"
-    "  FROM grams2 g JOIN words a ON a.id = g.c1 JOIN words z ON z.id = g.next;"
-    "CREATE VIEW trigrams AS SELECT a.w || ' ' || b.w AS ctx, z.w AS w,\n"
-    "  g.count AS count, a.w AS w1, b.w AS w2\n"
-    "  FROM grams2 pair JOIN words a ON a.id = pair.c1 JOIN words b ON b.id = pair.next\n"
-    "  JOIN grams3 g ON g.c1 = pair.next AND g.c2 = pair.c1 JOIN words z ON z.id = g.next;"
-    "CREATE VIEW fourgrams AS SELECT a.w || ' ' || b.w || ' ' || c.w AS ctx, z.w AS w,\n"
-    "  g.count AS count, a.w AS w1, b.w AS w2, c.w AS w3\n"
-    "  FROM grams4 g JOIN words a ON a.id = g.c3 JOIN words b ON b.id = g.c2\n"
-    "  JOIN words c ON c.id = g.c1 JOIN words z ON z.id = g.next;"
-    "CREATE VIEW fivegrams AS SELECT a.w || ' ' || b.w || ' ' || c.w || ' ' || d.w AS ctx,\n"
-    "  z.w AS w, g.count AS count, a.w AS w1, b.w AS w2, c.w AS w3, d.w AS w4\n"
-    "  FROM grams5 g JOIN words a ON a.id = g.c4 JOIN words b ON b.id = g.c3\n"
-    "  JOIN words c ON c.id = g.c2 JOIN words d ON d.id = g.c1 JOIN words z ON z.id = g.next;"
-
-    "ANALYZE sqlite_master;"
-    "INSERT INTO sqlite_stat1 VALUES ('words', 'words_by_w', '300000 1'),"
-    "  ('grams2', 'grams2', '6000000 20 1'), ('grams3', 'grams3', '20000000 70 3 1');";
 
 /* Ids follow byte order, so the table and its index are filled in the same pass. */
 static void load_words(struct page_file *file, const struct vocabulary *vocabulary)
@@ -77,61 +40,69 @@ static void report_progress(const struct shard_reader *reader, unsigned order)
 }
 
 /* Inlined with constant arguments, so that the loops over the columns unroll. */
-ALWAYS_INLINE void copy_rows(struct shard_reader *reader, struct btree *tree, unsigned order,
-                             bool has_adjusted)
+ALWAYS_INLINE void add_runs(struct btree *tree, const struct run_batch *batch,
+                            const struct vocabulary *vocabulary, unsigned order, bool has_adjusted)
 {
-    const unsigned word_bits = reader->set.vocabulary->word_bits;
-    for (uint64_t rows = 0; !shard_reader_at_end(reader);) {
-        uint64_t columns[MAX_ORDER + 2];
-        gram_key rest = reader->stream.gram.rest;
-#pragma GCC unroll 4
-        for (unsigned i = order - 1; i > 0; i--) {
-            columns[i] = gram_key_last_word(rest, word_bits);
-            rest = gram_key_drop_word(rest, word_bits);
+    const unsigned word_bits = vocabulary->word_bits, word_digits = digits_of(vocabulary->size);
+    for (size_t run = 0; run < batch->run_count; run++) {
+        word_id key[MAX_ORDER];
+        const struct gram context = run_batch_context(batch, run);
+        gram_unpack(&context, order - 1, word_bits, key);
+        const struct follower_counts *next = batch->followers + batch->borders[run];
+        const struct follower_counts *end = batch->followers + batch->borders[run + 1];
+        for (bool is_first = run > 0 || !batch->resumes; next < end; is_first = false) {
+            size_t size = min_u64((size_t)(end - next), ROW_FOLLOWERS);
+            key[order - 1] = is_first ? NO_WORD : next->word;
+            follower_row_add(tree, key, order, next, size, word_digits, has_adjusted);
+            next += size;
         }
-        columns[0] = reader->pivot;
-        columns[order] = reader->stream.gram.count;
-        columns[order + 1] = reader->adjusted;
-        /* First, so that its loads need not wait for the addresses of this row's stores. */
-        shard_reader_advance(reader);
-        btree_add_integers(tree, columns, order + 1 + has_adjusted);
-        if (UNLIKELY(++rows % ROWS_PER_PROGRESS_REPORT == 0))
-            report_progress(reader, order);
     }
 }
 
-ALWAYS_INLINE void copy_order(struct shard_reader *reader, struct btree *tree, unsigned order)
+ALWAYS_INLINE void add_runs_of_order(struct btree *tree, const struct run_batch *batch,
+                                     struct shard_set shards, unsigned order)
 {
-    if (reader->has_adjusted)
-        copy_rows(reader, tree, order, true);
+    if (order < shards.model_order)
+        add_runs(tree, batch, shards.vocabulary, order, true);
     else
-        copy_rows(reader, tree, order, false);
+        add_runs(tree, batch, shards.vocabulary, order, false);
 }
 
-HOT_LOOPS static void load_grams(struct page_file *file, struct shard_set shards, unsigned order)
+HOT_LOOPS static void load_grams(struct page_file *file, struct summarizer *summarizer,
+                                 struct shard_set shards, unsigned order)
 {
-    char *name = format_string("grams%u", order);
+    char *name = format_string("followers%u", order);
     struct btree *tree = btree_create(file, name, BTREE_INDEX);
     struct shard_reader reader;
+    struct run_batch batch = {0};
     shard_reader_open(&reader, shards, order);
-    if (order == 2)
-        copy_order(&reader, tree, 2);
-    else if (order == 3)
-        copy_order(&reader, tree, 3);
-    else if (order == 4)
-        copy_order(&reader, tree, 4);
-    else
-        copy_rows(&reader, tree, MAX_ORDER, false);
+    for (uint64_t batches = 1; run_batch_read(&batch, &reader, order); batches++) {
+        if (order == 2)
+            add_runs_of_order(tree, &batch, shards, 2);
+        else if (order == 3)
+            add_runs_of_order(tree, &batch, shards, 3);
+        else if (order == 4)
+            add_runs_of_order(tree, &batch, shards, 4);
+        else
+            add_runs(tree, &batch, shards.vocabulary, MAX_ORDER, false);
+        summarizer_add_batch(summarizer, &batch, order);
+        if (batches % BATCHES_PER_PROGRESS_REPORT == 0)
+            report_progress(&reader, order);
+    }
     shard_reader_close(&reader);
     btree_finish(tree);
     free(name);
 }
 
-void counts_load(struct shard_set shards, const char *path)
+void counts_load(struct shard_set shards, size_t memory_bytes, const char *path)
 {
-    struct page_file *file = schema_create_database(path, COUNTS_APPLICATION_ID, TABLES, shards);
+    char *schema = counts_schema(digits_of(shards.vocabulary->size));
+    struct page_file *file = schema_create_database(path, COUNTS_APPLICATION_ID, schema, shards);
+    free(schema);
     load_words(file, shards.vocabulary);
+    struct summarizer *summarizer = summarizer_create(file, shards, memory_bytes);
     for (unsigned order = MIN_ORDER; order <= shards.model_order; order++)
-        load_grams(file, shards, order);
+        load_grams(file, summarizer, shards, order);
+    summarizer_finish(summarizer);
     page_file_commit(file);
 }

@@ -1,10 +1,10 @@
-/* counts.sqlite: the vocabulary, and a row of integers for each n-gram, in the shards' own order.
- * Views put the words back. One pass over each order, in memory that does not grow. */
+/* counts.sqlite: the vocabulary, the n-grams in the shards' own order, and the summaries of large
+ * contexts. One pass over each order, holding one context's followers at a time. */
 #ifndef REDUCER_DATABASE_COUNTS_H
 #define REDUCER_DATABASE_COUNTS_H
 
 #include "common/model/shard.h"
 
-void counts_load(struct shard_set shards, const char *path);
+void counts_load(struct shard_set shards, size_t memory_bytes, const char *path);
 
 #endif

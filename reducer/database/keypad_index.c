@@ -66,7 +66,8 @@ void keypad_index_load(struct page_file *file, const struct vocabulary *vocabula
         done = select_next(&selection, vocabulary, done);
         for (size_t i = 0; i < selection.count; i++) {
             const struct gram *entry = &selection.entries[i];
-            btree_add_integers(tree, (uint64_t[]){entry->pivot, (word_id)entry->rest}, 2);
+            struct sql_value row[] = {sql_integer(entry->pivot), sql_integer((word_id)entry->rest)};
+            btree_add_key(tree, row, LENGTH_OF(row));
         }
     }
     btree_finish(tree);

@@ -5,14 +5,14 @@ int main(int argc, char **argv)
 {
     const char *vocabulary_path, *output;
     struct string_list shards = {0};
-    uint64_t order, memory_bytes;
+    uint64_t order, memory_bytes = 1 << 30;
     const struct option_spec options[] = {
         {"--vocabulary FILE", OPTION_TEXT, &vocabulary_path, REQUIRED, "from merge-vocabulary"},
         {"--shards PREFIX...", OPTION_LIST, &shards, REQUIRED, "from reconcile, in order"},
         {"--order N", OPTION_NUMBER, &order, REQUIRED, "the order that the shards were counted at"},
         {"--output FILE", OPTION_TEXT, &output, REQUIRED, "the database to write"},
         {"--memory SIZE", OPTION_SIZE, &memory_bytes, OPTIONAL,
-         "has no effect: it needs 1M, and 128K for each shard"},
+         "it needs 32 bytes for each follower of one context (1G)"},
     };
     const struct command_spec command = {
         .usage = "load-counts FLAG...",
@@ -27,7 +27,7 @@ int main(int argc, char **argv)
 
     struct vocabulary vocabulary = vocabulary_open(vocabulary_path);
     counts_load((struct shard_set){&vocabulary, shards.items, shards.count, (unsigned)order},
-                output);
+                memory_bytes, output);
     vocabulary_close(&vocabulary);
     return 0;
 }

@@ -1,12 +1,14 @@
 #include "reducer/database/normalized.h"
 
-#include "reducer/database/btree.h"
+#include "common/memory.h"
+#include "reducer/database/follower_row.h"
 #include "reducer/database/keypad_index.h"
 #include "reducer/database/schema.h"
 #include "reducer/database/summaries.h"
 
-/* `adjusted` in `discounts` and `contexts` is an enum count_kind. A context's words are those of
- * counts.sqlite, with 0 for each that it lacks; the empty context is the unigram level. */
+#include <stdlib.h>
+
+/* `adjusted` is an enum count_kind. */
 static const char TABLES[] =
     "CREATE TABLE cont_p(w TEXT PRIMARY KEY, p REAL) WITHOUT ROWID;"
     "CREATE TABLE bigram_ctx(ctx TEXT PRIMARY KEY, total INTEGER, distinct_n INTEGER)\n"
@@ -14,12 +16,8 @@ static const char TABLES[] =
     "CREATE TABLE settings(tokenizer TEXT, smoothing TEXT, ngram_order INTEGER,\n"
     "  vocabulary_size INTEGER);"
     "CREATE TABLE discounts(n INTEGER, adjusted INTEGER, d1 REAL, d2 REAL, d3 REAL);"
-    "CREATE TABLE grams1(next INTEGER PRIMARY KEY, count INTEGER, adjusted INTEGER);"
-    "CREATE TABLE contexts(n INTEGER, c1 INTEGER, c2 INTEGER, c3 INTEGER, c4 INTEGER,\n"
-    "  adjusted INTEGER, summary INTEGER, PRIMARY KEY (n, c1, c2, c3, c4, adjusted)) WITHOUT ROWID;"
-    "CREATE TABLE summaries(id INTEGER PRIMARY KEY, total INTEGER, at_least_1 INTEGER,\n"
-    "  at_least_2 INTEGER, at_least_3 INTEGER, support INTEGER, floor INTEGER, frequent BLOB);"
-    "CREATE TABLE keypad(code INTEGER, word INTEGER, PRIMARY KEY (code, word)) WITHOUT ROWID;";
+    "CREATE TABLE keypad(code INTEGER, word INTEGER, PRIMARY KEY (code, word)) WITHOUT "
+    "ROWID;" SUMMARY_TABLES;
 
 static void load_settings(struct page_file *file, const struct merged_model *model,
                           enum tokenizer_kind tokenizer)
@@ -50,7 +48,8 @@ static void load_discounts(struct page_file *file, const struct merged_model *mo
 {
     struct btree *table = btree_create(file, "discounts", BTREE_TABLE);
     for (unsigned order = 1; order <= model->order; order++) {
-        for (enum count_kind kind = RAW_COUNTS; kind <= summaries_last_kind(model, order); kind++) {
+        for (enum count_kind kind = RAW_COUNTS; kind <= summaries_last_kind(model->shards, order);
+             kind++) {
             struct discounts discounts = order == 1 && kind == RAW_COUNTS
                                              ? raw_unigram_discounts(model)
                                              : model->totals.summary->discounts[order][kind];
@@ -63,36 +62,80 @@ static void load_discounts(struct page_file *file, const struct merged_model *mo
     btree_finish(table);
 }
 
+/* The followers of the empty context. */
 static void load_unigrams(struct page_file *file, const struct merged_model *model)
 {
-    struct btree *counts = btree_create(file, "grams1", BTREE_TABLE);
+    struct btree *table = btree_create(file, "followers1", BTREE_INDEX);
+    const word_id last = model->vocabulary.size;
+    for (word_id word = 1, first = NO_WORD; word <= last; first = word) {
+        struct follower_counts followers[ROW_FOLLOWERS];
+        size_t size = 0;
+        for (; word <= last && size < ROW_FOLLOWERS; word++) {
+            followers[size] =
+                (struct follower_counts){{summaries_unigram_count(model, word, RAW_COUNTS),
+                                          summaries_unigram_count(model, word, ADJUSTED_COUNTS)},
+                                         word};
+            size += followers[size].counts[RAW_COUNTS] > 0;
+        }
+        if (size > 0)
+            follower_row_add(table, &first, 1, followers, size, digits_of(last), true);
+    }
+    btree_finish(table);
+}
+
+static void load_continuation_shares(struct page_file *file, const struct merged_model *model)
+{
     struct btree *shares = btree_create(file, "cont_p", BTREE_INDEX);
     const double distinct_bigrams = count_as_real(model->totals.summary->grams[2]);
     for (word_id word = 1; word <= model->vocabulary.size; word++) {
         uint64_t continuations = summaries_unigram_count(model, word, ADJUSTED_COUNTS);
-        struct sql_value row[] = {sql_null(),
-                                  sql_integer(summaries_unigram_count(model, word, RAW_COUNTS)),
-                                  sql_integer(continuations)};
-        btree_add_row(counts, row, LENGTH_OF(row));
         if (continuations > 0) {
             struct sql_value share[] = {sql_text(vocabulary_word(&model->vocabulary, word)),
                                         sql_real(count_as_real(continuations) / distinct_bigrams)};
             btree_add_key(shares, share, LENGTH_OF(share));
         }
     }
-    btree_finish(counts);
     btree_finish(shares);
+}
+
+static void load_bigram_contexts(struct page_file *file, const struct merged_model *model)
+{
+    struct btree *table = btree_create(file, "bigram_ctx", BTREE_INDEX);
+    struct shard_reader reader;
+    struct run_batch batch = {0};
+    uint64_t total = 0, distinct = 0;
+    shard_reader_open(&reader, model->shards, MIN_ORDER);
+    while (run_batch_read(&batch, &reader, MIN_ORDER)) {
+        for (size_t i = 0; i < run_batch_length(&batch, 0); i++)
+            total += batch.followers[i].counts[RAW_COUNTS];
+        distinct += run_batch_length(&batch, 0);
+        if (reader.pivot == batch.pivot)
+            continue;
+        struct sql_value row[] = {sql_text(vocabulary_word(&model->vocabulary, batch.pivot)),
+                                  sql_integer(total), sql_integer(distinct)};
+        btree_add_key(table, row, LENGTH_OF(row));
+        total = distinct = 0;
+    }
+    shard_reader_close(&reader);
+    btree_finish(table);
 }
 
 void normalized_load(const struct merged_model *model, enum tokenizer_kind tokenizer,
                      const char *path)
 {
+    char *unigrams = follower_table_sql(1), *schema = format_string("%s%s", TABLES, unigrams);
     struct page_file *file =
-        schema_create_database(path, NORMALIZED_APPLICATION_ID, TABLES, model->shards);
+        schema_create_database(path, NORMALIZED_APPLICATION_ID, schema, model->shards);
+    free(schema);
+    free(unigrams);
     load_settings(file, model, tokenizer);
     load_discounts(file, model);
     load_unigrams(file, model);
+    load_continuation_shares(file, model);
     keypad_index_load(file, &model->vocabulary, model->memory_bytes / 2);
-    summaries_load(file, model);
+    load_bigram_contexts(file, model);
+    struct summarizer *summarizer = summarizer_create(file, model->shards, 0);
+    summarizer_add_unigrams(summarizer, model);
+    summarizer_finish(summarizer);
     page_file_commit(file);
 }

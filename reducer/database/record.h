@@ -12,7 +12,7 @@ enum {
 /* One column of a row. */
 struct sql_value {
     uint64_t serial_type;
-    uint64_t number;   /* an integer, or the bits of a real */
+    uint64_t number;   /* an integer, the bits of a real, or a short blob */
     const void *bytes; /* of a text or blob; borrowed */
     size_t length;     /* in the record */
 };
@@ -50,6 +50,12 @@ static inline struct sql_value sql_text(struct text text)
 static inline struct sql_value sql_blob(const void *bytes, size_t length)
 {
     return (struct sql_value){12 + 2 * length, 0, bytes, length};
+}
+
+/* A blob of the number's `length` low bytes, the highest first. */
+static inline struct sql_value sql_short_blob(uint64_t number, size_t length)
+{
+    return (struct sql_value){12 + 2 * length, number, NULL, length};
 }
 
 /* Also stands for an INTEGER PRIMARY KEY column, whose value is the rowid. */

@@ -1,5 +1,5 @@
-/* What identifies the two databases. Their tables are declared beside the code that fills them, in
- * counts.c and normalized.c, and described in docs/queries.md. */
+/* What identifies the two databases. Their tables are declared in counts_schema.c and
+ * normalized.c, and described in docs/databases.md. */
 #ifndef REDUCER_DATABASE_SCHEMA_H
 #define REDUCER_DATABASE_SCHEMA_H
 

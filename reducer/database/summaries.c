@@ -2,27 +2,22 @@
 
 #include "common/cpu.h"
 #include "common/memory.h"
-#include "common/progress.h"
 #include "reducer/database/btree.h"
 #include "reducer/database/frequent.h"
 
 #include <stdlib.h>
 
-enum {
-    BATCH_FOLLOWERS = 512
-};
-
-struct follower_counts {
-    uint64_t counts[COUNT_KINDS];
-    word_id word;
-};
-
 struct summarizer {
-    const struct merged_model *model;
-    struct btree *bigram_contexts, *contexts, *summaries;
+    struct shard_set shards;
+    size_t memory_bytes;
+    struct btree *contexts, *summaries;
     struct frequent_writer frequent;
+
+    /* The context that is being gathered. */
+    unsigned order;
+    struct gram context;
     struct follower_counts *followers;
-    size_t capacity;
+    size_t count, capacity;
 };
 
 /* What is known of a context, apart from its frequent followers. */
@@ -47,14 +42,20 @@ static void add_summary(struct summarizer *summarizer, const struct summary *sum
                               sql_blob(frequent->bytes, frequent->length)};
     uint64_t id = btree_add_row(summarizer->summaries, row, LENGTH_OF(row));
     const word_id *words = summary->words;
-    uint64_t key[] = {summary->order, words[0], words[1], words[2], words[3], summary->kind, id};
-    btree_add_integers(summarizer->contexts, key, LENGTH_OF(key));
+    struct sql_value key[] = {sql_integer(summary->order),
+                              sql_integer(words[0]),
+                              sql_integer(words[1]),
+                              sql_integer(words[2]),
+                              sql_integer(words[3]),
+                              sql_integer(summary->kind),
+                              sql_integer(id)};
+    btree_add_key(summarizer->contexts, key, LENGTH_OF(key));
 }
 
 /* Reads the mapped counts twice, rather than hold a follower for every word. */
-static void summarize_unigrams(struct summarizer *summarizer, enum count_kind kind)
+static void summarize_unigrams(struct summarizer *summarizer, const struct merged_model *model,
+                               enum count_kind kind)
 {
-    const struct merged_model *model = summarizer->model;
     const struct vocabulary *vocabulary = &model->vocabulary;
     struct summary summary = {.order = 1, .kind = kind};
     struct count_widths widths = {{0}};
@@ -70,12 +71,18 @@ static void summarize_unigrams(struct summarizer *summarizer, enum count_kind ki
     add_summary(summarizer, &summary);
 }
 
+void summarizer_add_unigrams(struct summarizer *summarizer, const struct merged_model *model)
+{
+    summarize_unigrams(summarizer, model, RAW_COUNTS);
+    summarize_unigrams(summarizer, model, ADJUSTED_COUNTS);
+}
+
 HOT_LOOPS static void summarize_followers(struct summarizer *summarizer, struct summary summary,
                                           const struct follower_counts *first, size_t count)
 {
     const struct follower_counts *end = first + count;
-    const word_id sentence_end = summarizer->model->vocabulary.end;
-    const word_id skip = summarizer->model->vocabulary.skip;
+    const word_id sentence_end = summarizer->shards.vocabulary->end;
+    const word_id skip = summarizer->shards.vocabulary->skip;
     struct count_widths widths = {{0}};
     for (const struct follower_counts *follower = first; follower < end; follower++) {
         uint64_t times = follower->counts[summary.kind];
@@ -89,93 +96,67 @@ HOT_LOOPS static void summarize_followers(struct summarizer *summarizer, struct 
     add_summary(summarizer, &summary);
 }
 
-static void add_bigram_context(struct summarizer *summarizer, word_id word,
-                               const struct follower_counts *followers, size_t count)
+static void end_context(struct summarizer *summarizer)
 {
-    uint64_t total = 0;
-    for (size_t i = 0; i < count; i++)
-        total += followers[i].counts[RAW_COUNTS];
-    struct sql_value row[] = {sql_text(vocabulary_word(&summarizer->model->vocabulary, word)),
-                              sql_integer(total), sql_integer(count)};
-    btree_add_key(summarizer->bigram_contexts, row, LENGTH_OF(row));
-}
-
-static void end_context(struct summarizer *summarizer, unsigned order, struct gram context,
-                        const struct follower_counts *followers, size_t count)
-{
-    const struct merged_model *model = summarizer->model;
-    if (order == MIN_ORDER)
-        add_bigram_context(summarizer, context.pivot, followers, count);
-    if (count <= FEW_FOLLOWERS)
-        return;
-    struct summary summary = {.order = order};
-    gram_unpack(&context, order - 1, model->vocabulary.word_bits, summary.words);
-    for (; summary.kind <= summaries_last_kind(model, order); summary.kind++)
-        summarize_followers(summarizer, summary, followers, count);
-}
-
-/* Most contexts have a follower or two and need nothing. Their ends cannot be predicted, so this
- * loop, unlike context_walk.h, lets them pile up without a branch and drops them in batches. */
-HOT_LOOPS static void read_pivot(struct summarizer *summarizer, struct shard_reader *reader,
-                                 unsigned order)
-{
-    const struct merged_model *model = summarizer->model;
-    const unsigned word_bits = model->vocabulary.word_bits;
-    const word_id pivot = reader->pivot;
-    const struct gram *gram = &reader->stream.gram;
-    struct follower_counts *const followers = summarizer->followers;
-    gram_key context = gram_key_drop_word(gram->rest, word_bits);
-    size_t start = 0, end = 0;
-    for (; reader->pivot == pivot; shard_reader_advance(reader)) {
-        gram_key next_context = gram_key_drop_word(gram->rest, word_bits);
-        size_t ended = (end - start) & -(size_t)(next_context != context);
-        if (UNLIKELY(ended > (end < BATCH_FOLLOWERS ? FEW_FOLLOWERS : 0))) {
-            end_context(summarizer, order, (struct gram){.pivot = pivot, .rest = context},
-                        followers + start, ended);
-            start = end = ended = 0;
-        }
-        if (UNLIKELY(end == summarizer->capacity))
-            vocabulary_fail_too_large(&model->vocabulary, model->memory_bytes);
-        followers[end++] = (struct follower_counts){{gram->count, reader->adjusted},
-                                                    gram_key_last_word(gram->rest, word_bits)};
-        start += ended;
-        context = next_context;
+    const struct shard_set shards = summarizer->shards;
+    if (summarizer->count > FEW_FOLLOWERS) {
+        struct summary summary = {.order = summarizer->order};
+        gram_unpack(&summarizer->context, summary.order - 1, shards.vocabulary->word_bits,
+                    summary.words);
+        for (; summary.kind <= summaries_last_kind(shards, summary.order); summary.kind++)
+            summarize_followers(summarizer, summary, summarizer->followers, summarizer->count);
     }
-    end_context(summarizer, order, (struct gram){.pivot = pivot, .rest = context},
-                followers + start, end - start);
+    summarizer->count = 0;
 }
 
-static void summarize_order(struct summarizer *summarizer, unsigned order)
+static void gather_run(struct summarizer *summarizer, const struct run_batch *batch, size_t run,
+                       unsigned order)
 {
-    struct shard_reader reader;
-    shard_reader_open(&reader, summarizer->model->shards, order);
-    while (!shard_reader_at_end(&reader)) {
-        read_pivot(summarizer, &reader, order);
-        progress_tick();
-    }
-    shard_reader_close(&reader);
-    progress_report(order - 1, summarizer->model->order - 1);
+    const size_t length = run_batch_length(batch, run);
+    if (run > 0 || !batch->resumes)
+        end_context(summarizer);
+    if (summarizer->count + length > summarizer->capacity)
+        vocabulary_fail_too_large(summarizer->shards.vocabulary, summarizer->memory_bytes);
+    memcpy(summarizer->followers + summarizer->count, batch->followers + batch->borders[run],
+           length * sizeof *batch->followers);
+    summarizer->count += length;
+    summarizer->order = order;
+    summarizer->context = run_batch_context(batch, run);
 }
 
-void summaries_load(struct page_file *file, const struct merged_model *model)
+/* A short run needs nothing, unless it may be part of a context that other batches share. */
+void summarizer_add_batch(struct summarizer *summarizer, const struct run_batch *batch,
+                          unsigned order)
 {
-    size_t affordable = model->memory_bytes / 4 * 3 / sizeof(struct follower_counts);
-    struct summarizer summarizer = {
-        .model = model,
-        .bigram_contexts = btree_create(file, "bigram_ctx", BTREE_INDEX),
+    for (size_t run = 0; run < batch->run_count; run++)
+        if ((run == 0 && batch->resumes) || batch->borders[run + 1] == BATCH_FOLLOWERS ||
+            run_batch_length(batch, run) > FEW_FOLLOWERS)
+            gather_run(summarizer, batch, run, order);
+}
+
+struct summarizer *summarizer_create(struct page_file *file, struct shard_set shards,
+                                     size_t memory_bytes)
+{
+    struct summarizer *summarizer = allocate(1, sizeof *summarizer);
+    size_t affordable = memory_bytes / 4 * 3 / sizeof *summarizer->followers;
+    size_t capacity = min_u64(shards.vocabulary->size, max_u64(BATCH_FOLLOWERS, affordable));
+    *summarizer = (struct summarizer){
+        .shards = shards,
+        .memory_bytes = memory_bytes,
         .contexts = btree_create(file, "contexts", BTREE_INDEX),
         .summaries = btree_create(file, "summaries", BTREE_TABLE),
-        .capacity = BATCH_FOLLOWERS + min_u64(model->vocabulary.size, affordable),
+        .followers = pages_allocate(capacity * sizeof *summarizer->followers),
+        .capacity = capacity,
     };
-    const size_t follower_bytes = summarizer.capacity * sizeof *summarizer.followers;
-    summarizer.followers = pages_allocate(follower_bytes);
-    summarize_unigrams(&summarizer, RAW_COUNTS);
-    summarize_unigrams(&summarizer, ADJUSTED_COUNTS);
-    for (unsigned order = MIN_ORDER; order <= model->order; order++)
-        summarize_order(&summarizer, order);
-    btree_finish(summarizer.bigram_contexts);
-    btree_finish(summarizer.contexts);
-    btree_finish(summarizer.summaries);
-    pages_free(summarizer.followers, follower_bytes);
-    free(summarizer.frequent.bytes);
+    return summarizer;
+}
+
+void summarizer_finish(struct summarizer *summarizer)
+{
+    end_context(summarizer);
+    btree_finish(summarizer->contexts);
+    btree_finish(summarizer->summaries);
+    pages_free(summarizer->followers, summarizer->capacity * sizeof *summarizer->followers);
+    free(summarizer->frequent.bytes);
+    free(summarizer);
 }

@@ -10,20 +10,21 @@ static const struct database *database_of(const struct model *model, struct hist
 }
 
 /* The context's words are parameters 1 to 4, and the follower's bounds 5 and 6. */
-static sqlite3_stmt *statement_for(struct model *model, struct history context,
-                                   enum count_kind kind)
+static sqlite3_stmt *statement_for(struct model *model, struct history context)
 {
     static const char conditions[] = "c1 = ?1 AND c2 = ?2 AND c3 = ?3 AND c4 = ?4 AND ";
-    sqlite3_stmt **statement = &model->followers[context.length + 1][kind];
-    if (!*statement) {
+    const unsigned order = context.length + 1;
+    if (!model->followers[order]) {
         int used_bytes = (int)(strlen(conditions) / (MAX_ORDER - 1) * context.length);
         char *sql = format_string(
-            "SELECT %s, next FROM grams%u WHERE %.*s next >= ?5 AND next < ?6 ORDER BY next",
-            kind == RAW_COUNTS ? "count" : "adjusted", context.length + 1, used_bytes, conditions);
-        *statement = database_prepare(database_of(model, context), sql);
+            "SELECT words, counts, repeats FROM followers%u WHERE %.*s first < ?6 AND first >= "
+            "CASE ?5 WHEN 1 THEN 0 ELSE "
+            "(SELECT max(first) FROM followers%u WHERE %.*s first <= ?5) END ORDER BY first",
+            order, used_bytes, conditions, order, used_bytes, conditions);
+        model->followers[order] = database_prepare(database_of(model, context), sql);
         free(sql);
     }
-    return *statement;
+    return model->followers[order];
 }
 
 static void bind_words(sqlite3_stmt *statement, const word_id *words, unsigned count)
@@ -35,19 +36,53 @@ static void bind_words(sqlite3_stmt *statement, const word_id *words, unsigned c
 struct follower_scan level_scan(struct model *model, const struct level *level,
                                 struct word_range range)
 {
-    sqlite3_stmt *statement = statement_for(model, level->context, level->kind);
+    sqlite3_stmt *statement = statement_for(model, level->context);
     bind_words(statement, level->context.words, level->context.length);
     sqlite3_bind_int64(statement, 5, range.first);
     sqlite3_bind_int64(statement, 6, range.end);
-    return (struct follower_scan){model, database_of(model, level->context), statement};
+    return (struct follower_scan){.model = model,
+                                  .database = database_of(model, level->context),
+                                  .statement = statement,
+                                  .kind = level->kind,
+                                  .range = range};
 }
 
-bool level_scan_next(const struct follower_scan *scan, struct counted_word *follower)
+/* Moves to the next row, and in it to the first word that is not below the range. */
+static bool read_row(struct follower_scan *scan)
 {
-    if (!database_next_row(scan->database, scan->statement))
+    sqlite3_stmt *statement = scan->statement;
+    if (!database_next_row(scan->database, statement))
         return false;
-    follower->count = column_number(scan->statement, 0);
-    follower->word = words_in_column(scan->model, scan->database, scan->statement, 1);
+    scan->row = (struct follower_row){.words = column_bytes(statement, 0),
+                                      .counts = column_bytes(statement, 1),
+                                      .repeats = column_bytes(statement, 2)};
+    if (!follower_row_measure(&scan->row, digits_of(scan->model->last_word)))
+        database_fail_damaged(scan->database, "a row of followers is malformed");
+    scan->place = 0;
+    for (size_t high = scan->row.size; scan->place < high;) {
+        size_t middle = scan->place + (high - scan->place) / 2;
+        if (follower_row_word(&scan->row, middle) < scan->range.first)
+            scan->place = middle + 1;
+        else
+            high = middle;
+    }
+    return true;
+}
+
+bool level_scan_next(struct follower_scan *scan, struct counted_word *follower)
+{
+    while (scan->place == scan->row.size)
+        if (!read_row(scan))
+            return false;
+    uint64_t word = follower_row_word(&scan->row, scan->place);
+    if (word == NO_WORD || word > scan->model->last_word)
+        database_fail_damaged(scan->database, "a row names a word that does not exist");
+    if (word >= scan->range.end) {
+        sqlite3_reset(scan->statement);
+        return false;
+    }
+    *follower = (struct counted_word){follower_row_count(&scan->row, scan->place++, scan->kind),
+                                      (word_id)word};
     return true;
 }
 
@@ -74,17 +109,18 @@ static struct level *add_level(struct model *model, struct level *draft,
 /* NULL for a context that has no summary. */
 static const struct level *read_summary(struct model *model, struct level *draft)
 {
-    if (!model->summary)
-        model->summary = database_prepare(
-            &model->normalized,
-            "SELECT total, at_least_1, at_least_2, at_least_3, support, floor, frequent "
-            "FROM contexts JOIN summaries ON id = summary "
-            "WHERE (c1, c2, c3, c4, adjusted, n) = (?, ?, ?, ?, ?, ?)");
-    sqlite3_stmt *row = model->summary;
+    const struct database *database = database_of(model, draft->context);
+    sqlite3_stmt **statement = &model->summaries[draft->context.length + 1];
+    if (!*statement)
+        *statement = database_prepare(
+            database, "SELECT total, at_least_1, at_least_2, at_least_3, support, floor, frequent "
+                      "FROM contexts JOIN summaries ON id = summary "
+                      "WHERE (c1, c2, c3, c4, adjusted, n) = (?, ?, ?, ?, ?, ?)");
+    sqlite3_stmt *row = *statement;
     bind_words(row, draft->context.words, MAX_ORDER - 1);
     sqlite3_bind_int(row, 5, (int)draft->kind);
     sqlite3_bind_int(row, 6, (int)draft->context.length + 1);
-    if (!database_next_row(&model->normalized, row))
+    if (!database_next_row(database, row))
         return NULL;
     struct follower_tally tally = {
         column_number(row, 0),
@@ -95,7 +131,7 @@ static const struct level *read_summary(struct model *model, struct level *draft
     draft->listed_count = frequent_length(frequent);
     struct level *level = add_level(model, draft, &tally);
     if (!frequent_read(frequent, model->last_word, level->listed))
-        database_fail_damaged(&model->normalized, "a list of followers is malformed");
+        database_fail_damaged(database, "a list of followers is malformed");
     sqlite3_reset(row);
     return level;
 }
@@ -107,7 +143,7 @@ static const struct level *read_all_followers(struct model *model, struct level 
     struct follower_scan scan = level_scan(model, draft, words_all(model));
     while (level_scan_next(&scan, &follower)) {
         if (draft->listed_count == FEW_FOLLOWERS)
-            database_fail_damaged(&model->normalized, "a row is missing");
+            database_fail_damaged(scan.database, "a row is missing");
         followers[draft->listed_count++] = follower;
         follower_tally_add(&tally, follower.count);
         if (follower.word != model->end && follower.word != model->skip)

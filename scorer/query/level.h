@@ -1,9 +1,10 @@
 /* One level of a back-off: a context with either its raw or its adjusted counts. The empty context
- * is the unigram level. A context with few followers is read whole from counts.sqlite; of one with
- * many, only the summary in normalized.sqlite is, and single counts are looked up as needed. */
+ * is the unigram level, which normalized.sqlite holds. A context with few followers is read whole;
+ * of one with many, only the summary is, and single counts are looked up as needed. */
 #ifndef SCORER_QUERY_LEVEL_H
 #define SCORER_QUERY_LEVEL_H
 
+#include "reducer/database/follower_row.h"
 #include "reducer/database/frequent.h"
 #include "scorer/query/words.h"
 
@@ -31,6 +32,10 @@ struct follower_scan {
     const struct model *model;
     const struct database *database;
     sqlite3_stmt *statement;
+    enum count_kind kind;
+    struct word_range range;
+    struct follower_row row;
+    size_t place; /* in the row */
 };
 
 /* Valid until the model's cache is trimmed. */
@@ -49,7 +54,7 @@ uint64_t level_count_in_order(struct model *model, const struct level *level, wo
 struct follower_scan level_scan(struct model *model, const struct level *level,
                                 struct word_range range);
 /* A scan must be read to its end before the next one of the same order starts. */
-bool level_scan_next(const struct follower_scan *scan, struct counted_word *follower);
+bool level_scan_next(struct follower_scan *scan, struct counted_word *follower);
 
 static inline double level_probability(const struct level *level, uint64_t count, double lower)
 {

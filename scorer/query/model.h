@@ -29,8 +29,9 @@ struct model {
     uint64_t *barred; /* a bit set of the markers and the excluded words */
 
     struct database counts, normalized;
-    sqlite3_stmt *first_word_from, *word_by_id, *summary;
-    sqlite3_stmt *followers[MAX_ORDER + 1][COUNT_KINDS]; /* by order; made on first use */
+    sqlite3_stmt *first_word_from, *word_by_id;
+    sqlite3_stmt *followers[MAX_ORDER + 1],
+        *summaries[MAX_ORDER + 1]; /* by order; made on first use */
     struct cache *cache;
 };
 

@@ -123,8 +123,8 @@ def check_databases(subject):
     totals = [(context[0], sum(f.values()), len(f)) for context, f in followers.items()]
     rows = normalized.execute("SELECT ctx, total, distinct_n FROM bigram_ctx")
     assert sorted(rows) == sorted(totals)
-    summarized = {n for (n,) in normalized.execute("SELECT n FROM contexts")}
-    assert summarized == set(range(1, subject.order + 1)), "the corpus is too small to test with"
+    summarized = {n for (n,) in counts.execute("SELECT n FROM contexts")}
+    assert summarized == set(range(2, subject.order + 1)), "the corpus is too small to test with"
 
 
 def check_tables(subject):

@@ -94,7 +94,9 @@ static void add_numbers(struct page_file *file, sqlite3 *reference, struct shape
     sqlite3_stmt *insert = prepare(reference, "INSERT INTO numbers VALUES (?, ?, ?)");
     for (uint32_t row = 0; row < shape.number_rows; row++) {
         uint64_t numbers[] = {row, random_integer(&shape.seed), random_integer(&shape.seed)};
-        btree_add_integers(tree, numbers, LENGTH_OF(numbers));
+        struct sql_value values[] = {sql_integer(row), sql_integer(numbers[1]),
+                                     sql_integer(numbers[2])};
+        btree_add_key(tree, values, LENGTH_OF(values));
         for (int i = 0; i < 3; i++)
             sqlite3_bind_int64(insert, i + 1, (sqlite3_int64)numbers[i]);
         run_and_reset(insert);
