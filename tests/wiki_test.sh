@@ -213,6 +213,45 @@ test_the_job_extracts_alone_and_keeps_its_work_for_allow_partial() {
     [[ ! -e out/bigrams.json ]]
 }
 
+test_the_job_refuses_an_index_file_before_it_extracts() {
+    mkdir parts
+    page A one | dump >parts/a.xml
+    echo 617:10:Anarchism | bzip2 >parts/index.txt.bz2
+    expect_failure 1 'index.txt.bz2 is not a MediaWiki XML export' \
+        spillgram wiki --input parts --out-dir out --workers 1
+    [[ ! -e out/work/markers/extract-0 ]]
+}
+
+test_a_killed_job_extracts_only_the_pieces_that_it_lacks() {
+    make_long_dump
+    bzip2 -1 <long.xml >in.bz2
+    mkdir bin
+    ln -s "$BIN"/* bin
+    rm bin/wiki-extract
+    cat >bin/wiki-extract <<END
+#!/bin/sh
+echo >>"$PWD/calls"
+[ "\$(wc -l <"$PWD/calls")" != 3 ] || kill -9 \$\$
+exec "$BIN/wiki-extract" "\$@"
+END
+    chmod +x bin/wiki-extract
+    local job=(wiki --input in.bz2 --out-dir out --stage extract --piece-size 30K --workers 1)
+    SPILLGRAM_BIN=$PWD/bin expect_failure 1 extract-2 spillgram "${job[@]}"
+    SPILLGRAM_BIN=$PWD/bin spillgram "${job[@]}" --memory 32M --quiet
+    expect_same_file long.txt out/clean.txt
+    # The plan's title line stands for the call that was killed.
+    expect_equal "$(wc -l <out/work/dumps/0.plan)" "$(wc -l <calls)"
+}
+
+test_the_sanitizers_find_nothing_in_the_job() {
+    make_long_dump
+    bzip2 -1 <long.xml >in.bz2
+    gzip -1 <long.xml >in.gz
+    SPILLGRAM_BIN=$ROOT/build/sanitized/bin spillgram wiki --input in.bz2 in.gz long.xml \
+        --out-dir out --stage extract --piece-size 100K --workers 1 --quiet
+    expect_same_file <(cat long.txt long.txt long.txt) out/clean.txt
+}
+
 test_the_shared_cases_give_their_texts() {
     need_shared_data
     local cases=$SHARED/data/wiki/cases.jsonl

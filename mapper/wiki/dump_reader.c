@@ -5,6 +5,7 @@
 #include "mapper/wiki/wikitext/marks.h"
 #include "mapper/wiki/xml_stream.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 enum {
@@ -212,4 +213,12 @@ void dump_reader_free(struct dump_reader *reader)
     for (size_t index = 0; index < LENGTH_OF(buffers); index++)
         free(buffers[index]->bytes);
     free(reader);
+}
+
+void dump_refuse_other_file(const char *name, const struct dump_outcome *outcome)
+{
+    if (outcome->fault == DUMP_NOT_AN_EXPORT)
+        fail("%s is not a MediaWiki XML export: at line %" PRIu64 ", %s; give only dumps, such as "
+             "enwiki-latest-pages-articles.xml.bz2, and no index file",
+             name, outcome->newlines + 1, outcome->cause.bytes);
 }

@@ -35,4 +35,7 @@ void dump_reader_finish(struct dump_reader *reader);
 struct dump_outcome dump_reader_outcome(struct dump_reader *reader);
 void dump_reader_free(struct dump_reader *reader);
 
+/* Ends the program with a message if the fault is DUMP_NOT_AN_EXPORT. */
+void dump_refuse_other_file(const char *name, const struct dump_outcome *outcome);
+
 #endif

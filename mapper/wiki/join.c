@@ -31,10 +31,7 @@ static void report_fault(const struct piece_outcome *piece, const struct dump_ta
                          bool allow_partial)
 {
     const char *name = piece->dump_name.bytes;
-    if (piece->dump.fault == DUMP_NOT_AN_EXPORT)
-        fail("%s is not a MediaWiki XML export: at line %" PRIu64 ", %s; give a dump such as "
-             "enwiki-latest-pages-articles.xml.bz2",
-             name, dump->newlines + 1, piece->dump.cause.bytes);
+    dump_refuse_other_file(name, &piece->dump);
     char *fault = describe_fault(&piece->dump, dump);
     char *place = dump->pages
                       ? format_string("the last whole page is \"%.300s\" (page %" PRIu64 ")",

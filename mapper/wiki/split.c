@@ -4,6 +4,8 @@
 #include "common/progress.h"
 #include "common/text_writer.h"
 #include "mapper/wiki/bzip2/decoder.h"
+#include "mapper/wiki/dump_reader.h"
+#include "mapper/wiki/piece_input.h"
 #include "mapper/wiki/wikitext/marks.h"
 
 #include <inttypes.h>
@@ -15,6 +17,7 @@ enum {
     MAX_PIECE_BYTES = 256 << 20, /* seconds of work */
     USUAL_BZIP2_RATIO = 4,
     START_BYTES = 1 << 20, /* of plain XML, in which the first page is looked for */
+    GLANCE_BYTES = 4096,
     MAX_BLOCKS_PER_CUT = 8,
 };
 
@@ -153,9 +156,33 @@ static uint64_t choose_piece_bytes(uint64_t dump_bytes, enum packing packing)
     return min_u64(dump_bytes / count + 1, MAX_PIECE_BYTES / ratio);
 }
 
+static void ignore_article(void *context, const struct namespaces *namespaces, struct text wikitext)
+{
+    (void)context, (void)namespaces, (void)wikitext;
+}
+
+static bool take_first_bytes(void *reader, struct text xml)
+{
+    dump_reader_feed(reader, (struct text){xml.bytes, min_u64(xml.length, GLANCE_BYTES)});
+    return false;
+}
+
+/* A stray file among the inputs should not wait for hours of work on the others to be named. */
+static void refuse_other_file(struct slice dump, enum packing packing)
+{
+    struct piece_input whole = {
+        dump, packing, {.is_first = true, .is_last = true, .first_bit = BZIP2_HEADER_BITS}};
+    struct dump_reader *reader = dump_reader_create(ignore_article, NULL);
+    piece_input_read(&whole, (struct byte_sink){take_first_bytes, reader});
+    struct dump_outcome outcome = dump_reader_outcome(reader);
+    dump_refuse_other_file(dump.name, &outcome);
+    dump_reader_free(reader);
+}
+
 void wiki_split(struct slice dump, enum packing packing, uint64_t piece_bytes,
                 const char *plan_path, const char *prologue_path)
 {
+    refuse_other_file(dump, packing);
     struct mapped_file file = mapped_file_open_range(dump.path, dump.offset, dump.length);
     struct splitter splitter = {.file = {file.bytes, file.length},
                                 .packing = packing,

@@ -64,9 +64,9 @@ declare_extraction() {
     for number in "${!pieces[@]}"; do
         read -r input offset length piece <<<"${pieces[number]}"
         texts+=("prose/$number")
-        # Prose is under half of the XML, which packs to about a quarter.
-        bytes=$((length * 2))
-        [[ ${INPUT_KINDS[input]} != plain ]] || bytes=$((length / 2))
+        # Prose is about a third of the XML, which packs to about a quarter.
+        bytes=$((length / 3))
+        [[ ${INPUT_KINDS[input]} == plain ]] || bytes=$((bytes * 4))
         total_bytes=$((total_bytes + bytes))
         task "extract-$number" --stage extract --remote --repeatable \
             --slice "$input" "$offset" "$length" --in "dumps/$input.prologue" --out "prose/$number" \
