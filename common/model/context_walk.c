@@ -139,14 +139,19 @@ struct follower *context_find_follower(const struct context *context, word_id wo
     return context->followers[low].word == word ? &context->followers[low] : NULL;
 }
 
-struct context_weights context_weigh(struct context *context, enum count_kind kind)
+ALWAYS_INLINE struct context_weights weigh(const struct context *context, enum count_kind kind)
 {
-    if (context->weights[kind].total > 0)
-        return context->weights[kind];
     struct follower_tally tally = {0};
     for (size_t i = 0; i < context->follower_count; i++)
         follower_tally_add(&tally, context->followers[i].counts[kind]);
-    return context->weights[kind] = context_weights_of(&tally, context_discounts(context, kind));
+    return context_weights_of(&tally, context_discounts(context, kind));
+}
+
+struct context_weights context_weigh(struct context *context, enum count_kind kind)
+{
+    if (context->weights[kind].total == 0)
+        context->weights[kind] = weigh(context, kind);
+    return context->weights[kind];
 }
 
 double context_probability(struct context *context, enum count_kind kind, word_id word)
@@ -160,7 +165,7 @@ double context_probability(struct context *context, enum count_kind kind, word_i
 
 void context_index_followers(struct context *context)
 {
-    for (uint32_t i = 0; context->places && i < context->follower_count; i++)
+    for (uint32_t i = 0; i < context->follower_count; i++)
         context->places[context->followers[i].word] = i;
 }
 
@@ -168,10 +173,11 @@ void context_smooth(struct context *context)
 {
     if (context->is_smoothed)
         return;
-    if (context->shorter)
+    if (context->shorter && !context->shorter->is_smoothed)
         context_smooth(context->shorter);
     const struct discounts *discounts = context_discounts(context, ADJUSTED_COUNTS);
-    struct context_weights weights = context_weigh(context, ADJUSTED_COUNTS);
+    struct context_weights weights = weigh(context, ADJUSTED_COUNTS);
+    context->weights[ADJUSTED_COUNTS] = weights;
     for (size_t i = 0; i < context->follower_count; i++) {
         struct follower *follower = &context->followers[i];
         context_prefetch_lower(context, i);
@@ -179,6 +185,7 @@ void context_smooth(struct context *context)
             smoothed_probability(follower->counts[ADJUSTED_COUNTS], weights, discounts,
                                  context_lower_probability(context, follower->word));
     }
-    context_index_followers(context);
+    if (context->places)
+        context_index_followers(context);
     context->is_smoothed = true;
 }

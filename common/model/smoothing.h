@@ -81,6 +81,7 @@ static inline struct context_weights context_weights_of(const struct follower_ta
     /* By differences, so that one fixed discount D gives exactly D * n. */
     const double *by_count = discounts->by_count;
     double taken = 0, total = count_as_real(tally->total);
+#pragma GCC unroll 3
     for (unsigned i = 0; i < DISCOUNT_CLASSES; i++)
         taken += (by_count[i + 1] - by_count[i]) * count_as_real(tally->at_least[i]);
     return (struct context_weights){total, taken / total};

@@ -108,8 +108,8 @@ ALWAYS_INLINE const void *sort_bucket(void *from, void *to, size_t count, unsign
                                       struct key_layout layout)
 {
     const unsigned widest = (unsigned)min_u64(MAX_DIGIT_BITS, bit_width(count) + 2);
-    const unsigned passes = (key_bits + widest - 1) / widest,
-                   bits = (key_bits + passes - 1) / passes;
+    const unsigned passes = (unsigned)max_u64((key_bits + widest - 1) / widest, 1);
+    const unsigned bits = (key_bits + passes - 1) / passes;
     const size_t digits = (size_t)1 << bits, mask = digits - 1;
     uint32_t tallies[2][1 << MAX_DIGIT_BITS];
     memset(tallies[0], 0, digits * sizeof **tallies);

@@ -51,35 +51,45 @@ static uint64_t count_lines(const struct arpa_writer *writer, unsigned order)
     return lines;
 }
 
+/* Room for a line whose words all fit their slots, and for the copies that overshoot. */
+enum {
+    USUAL_LINE_BYTES = 2 * sizeof(struct log10_text) + (MAX_ORDER + 1) * sizeof(struct word_slot)
+};
+
+static char *put_long_word(struct arpa_writer *writer, char *to, word_id id)
+{
+    writer->out->cursor = to;
+    text_writer_put(writer->out, vocabulary_word(&writer->model->vocabulary, id));
+    return text_writer_reserve(writer->out, LOG10_BATCH * USUAL_LINE_BYTES);
+}
+
 HOT_LOOPS static void put_pending_lines(struct arpa_writer *writer)
 {
-    struct text_writer *out = writer->out;
+    const struct word_slot *slots = writer->model->vocabulary.slots;
     const unsigned order = writer->order;
     const bool has_backoffs = order < writer->model->order;
     struct log10_text probabilities[LOG10_BATCH], backoffs[LOG10_BATCH];
     log10_format(writer->pending_probabilities, probabilities);
     if (has_backoffs)
         log10_format(writer->pending_backoffs, backoffs);
-    for (size_t i = 0; i < writer->pending_count; i++) {
-        struct text words[MAX_ORDER];
-        size_t bytes = 2 * sizeof(struct log10_text) + 2 * MAX_ORDER;
-        for (unsigned word = 0; word < order; word++) {
-            words[word] =
-                vocabulary_word(&writer->model->vocabulary, writer->pending_words[i][word]);
-            bytes += words[word].length;
-        }
-        char *to = put_log10(text_writer_reserve(out, bytes), &probabilities[i]);
-        for (unsigned word = 0; word < order; word++) {
-            *to = word ? ' ' : '\t';
-            to = put_padded_text(to + 1, words[word]);
+    char *to = text_writer_reserve(writer->out, LOG10_BATCH * USUAL_LINE_BYTES);
+    for (size_t i = 0, count = writer->pending_count; i < count; i++) {
+        char separator = '\t';
+        to = put_log10(to, &probabilities[i]);
+        for (unsigned word = 0; word < order; word++, separator = ' ') {
+            const word_id id = writer->pending_words[i][word];
+            const size_t length = slots[id].length;
+            memcpy(to, &slots[id], sizeof *slots);
+            *to++ = separator; /* in place of the slot's length */
+            to = LIKELY(length) ? to + length : put_long_word(writer, to, id);
         }
         if (has_backoffs) {
             *to = '\t';
             to = put_log10(to + 1, &backoffs[i]);
         }
-        *to = '\n';
-        out->cursor = to + 1;
+        *to++ = '\n';
     }
+    writer->out->cursor = to;
     writer->pending_count = 0;
 }
 
@@ -112,6 +122,7 @@ static void add_unigrams(struct arpa_writer *writer)
 static void add_followers(struct arpa_writer *writer, struct context *context)
 {
     const struct vocabulary *vocabulary = &writer->model->vocabulary;
+    const bool has_backoffs = context->order < writer->model->order;
     word_id words[MAX_ORDER - 1] = {0};
     context_words(context, words);
     for (unsigned i = 0; i + 1 < context->order; i++)
@@ -122,7 +133,7 @@ static void add_followers(struct arpa_writer *writer, struct context *context)
         gram_key rest =
             gram_key_add_word(context->earlier_words, follower->word, vocabulary->word_bits);
         add_line(writer, words, follower->word, follower->probability,
-                 backoff_reader_take(&writer->backoffs, context->pivot, rest));
+                 has_backoffs ? backoff_reader_take(&writer->backoffs, context->pivot, rest) : 1);
     }
 }
 

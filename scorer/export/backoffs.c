@@ -1,5 +1,6 @@
 #include "scorer/export/backoffs.h"
 
+#include "common/cpu.h"
 #include "common/grams/gram_sorter.h"
 #include "scorer/export/shard_sort.h"
 
@@ -17,7 +18,22 @@ static struct gram context_as_gram(word_id last_word, gram_key earlier_words, un
                          .rest = gram_key_add_word(below_pivot, last_word, word_bits)};
 }
 
-void backoffs_write(const struct merged_model *model, unsigned order, const char *path)
+/* Tallies the followers of the reader's context, and moves to the next context. */
+ALWAYS_INLINE struct follower_tally tally_context(struct shard_reader *reader, gram_key end,
+                                                  enum key_width width)
+{
+    const struct key_halves end_halves = key_halves_of(end, width);
+    struct follower_tally tally = {0};
+    struct shard_decoder decoder = shard_reader_begin_batch(reader, width);
+    do
+        follower_tally_add(&tally, decoder.adjusted);
+    while (shard_decode_in_pivot(reader, &decoder, width) &&
+           key_halves_less(decoder.gram.rest, end_halves, width));
+    shard_reader_end_batch(reader, decoder);
+    return tally;
+}
+
+HOT_LOOPS void backoffs_write(const struct merged_model *model, unsigned order, const char *path)
 {
     const unsigned word_bits = model->vocabulary.word_bits;
     const struct discounts *discounts =
@@ -29,12 +45,10 @@ void backoffs_write(const struct merged_model *model, unsigned order, const char
     for (shard_reader_open(&longer, model->shards, order + 1); !shard_reader_at_end(&longer);) {
         word_id pivot = longer.pivot;
         gram_key earlier_words = gram_key_drop_word(longer.stream.gram.rest, word_bits);
-        struct follower_tally tally = {0};
-        do {
-            follower_tally_add(&tally, longer.adjusted);
-            shard_reader_advance(&longer);
-        } while (longer.pivot == pivot &&
-                 gram_key_drop_word(longer.stream.gram.rest, word_bits) == earlier_words);
+        gram_key end = gram_key_add_word(earlier_words + 1, NO_WORD, word_bits);
+        struct follower_tally tally = key_width_for(order * word_bits) == NARROW_KEYS
+                                          ? tally_context(&longer, end, NARROW_KEYS)
+                                          : tally_context(&longer, end, WIDE_KEYS);
         float weight = (float)context_weights_of(&tally, discounts).backoff;
         struct gram gram = context_as_gram(pivot, earlier_words, order, word_bits);
         gram.count = load_u32(&weight);
