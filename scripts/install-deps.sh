@@ -16,12 +16,12 @@ packages_of() {
     done <"$(dirname "${BASH_SOURCE[0]}")/packages.txt" | sort -u
 }
 
+# A package also counts when another provides it, as a desktop's gnuplot-qt does gnuplot-nox.
 missing_among() {
     local installed package
-    # dpkg-query fails when it has never heard of one of the packages, which is then missing.
-    installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null) || true
+    installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}, ${Provides},\n' | grep '^installed ')
     for package; do
-        [[ $'\n'$installed$'\n' == *$'\n'"installed $package"$'\n'* ]] || echo "$package"
+        [[ $installed == *" $package"[,\ ]* ]] || echo "$package"
     done
 }
 
@@ -34,10 +34,15 @@ install_packages() {
         fi
         as_root=(sudo)
     fi
+    # The tests start their own sshd on loopback. Debian's service would open port 22 to the world.
+    if [[ " $* " == *' openssh-server '* ]]; then
+        say "the ssh service is kept off; to use it, remove /etc/ssh/sshd_not_to_be_run"
+        "${as_root[@]}" install -D -m 644 /dev/null /etc/ssh/sshd_not_to_be_run
+    fi
     say "installing missing packages: ${as_root[*]:+sudo }apt-get install $*"
     "${as_root[@]}" apt-get update -qq >&2 || say "apt-get update failed; trying the old lists"
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "$@" >&2
+        apt-get install -y -qq --no-install-recommends --no-remove "$@" >&2
 }
 
 main() {
