@@ -3,9 +3,9 @@
 #include "mapper/wiki/wikitext/marks.h"
 #include "mapper/wiki/wikitext/scan.h"
 
-/* The last bytes are left alone, so that no step needs to look for the end. */
 enum {
-    MARGIN_BYTES = 8
+    MARGIN_BYTES = 8,      /* at the end are left alone, so that no step needs to look for it */
+    PREFETCH_BYTES = 2048, /* the CPU's own prefetching stops at each page of a mapped file */
 };
 
 static bool is_continuation(char byte)
@@ -53,10 +53,14 @@ size_t character_data_take(struct text xml, struct buffer *decoded, uint64_t *ne
     const char *at = xml.bytes, *end = text_end(xml) - MARGIN_BYTES;
     char *start = buffer_reserve(decoded, xml.length), *to = start;
     while (at < end) {
-        const char *stop = scan_to_stop(&stops, at, end);
-        for (size_t length; stop < end && (length = common_character_length(stop));)
-            stop += length;
-        to = mempcpy(to, at, (size_t)(stop - at));
+        __builtin_prefetch(at + PREFETCH_BYTES);
+        const char *stop = copy_to_stop(&stops, at, end, to);
+        to += stop - at;
+        for (size_t length; stop < end && (length = common_character_length(stop));
+             stop += length) {
+            store_u32(to, load_u32(stop));
+            to += length;
+        }
         if (stop > at && !is_ascii(stop[-1])) {
             at = stop;
             continue;

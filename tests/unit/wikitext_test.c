@@ -257,6 +257,10 @@ static void the_vector_scan_equals_the_plain_one(void)
         const char *from = bytes + random_below(&seed, (uint32_t)length + 1);
         const char *found = scan_to_stop(set, from, bytes + length);
         CHECK(found == scan_to_stop_plain(set, from, bytes + length));
+        char *copy = allocate(length + 1 - (size_t)(from - bytes), 1);
+        CHECK(found == copy_to_stop(set, from, bytes + length, copy));
+        CHECK(memcmp(copy, from, (size_t)(found - from)) == 0);
+        free(copy);
         free(bytes);
     }
 }

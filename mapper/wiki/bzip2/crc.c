@@ -31,7 +31,7 @@ uint32_t bzip2_crc(struct text bytes)
 #pragma GCC unroll 16
         for (unsigned zeros = 0; zeros < STEP_BYTES; zeros++) {
             unsigned index = STEP_BYTES - 1 - zeros;
-            uint8_t carried = index < 4 ? (uint8_t)(crc >> (24 - 8 * index)) : 0;
+            uint32_t carried = index < 4 ? crc >> (24 - 8 * index) & 0xff : 0;
             next ^= remainders[zeros][at[index] ^ carried];
         }
         crc = next;

@@ -37,9 +37,14 @@ static inline bool is_ascii(char byte)
     return (unsigned char)byte < 0x80;
 }
 
-static inline bool is_one_of(char byte, const char *bytes)
+/* For a short literal, which the compiler turns into comparisons. */
+ALWAYS_INLINE bool is_one_of(char byte, const char *bytes)
 {
-    return byte && strchr(bytes, byte);
+    bool found = false;
+#pragma GCC unroll 8
+    for (size_t index = 0; index < strlen(bytes); index++)
+        found |= byte == bytes[index];
+    return found;
 }
 
 /* White space within a line. */

@@ -207,8 +207,7 @@ struct text preprocess_page(struct preprocessor *self, struct text page)
     self->depth = 0;
     push_braces(self, 0);
     for (const char *at = page.bytes;;) {
-        const char *stop = scan_to_stop(&stops, at, lookahead.end);
-        buffer_put_range(&self->output, at, stop);
+        const char *stop = append_to_stop(&stops, at, lookahead.end, &self->output);
         if (stop == lookahead.end)
             break;
         at = *stop == '<'   ? read_angle_bracket(self, &lookahead, stop)

@@ -134,8 +134,8 @@ static const char *read_inline(struct prose *prose, const char *at, bool is_term
     static struct stop_set stops = {.members = INLINE_STOPS};
     static struct stop_set term_stops = {.members = INLINE_STOPS ":"};
     for (;;) {
-        const char *stop = scan_to_stop(is_term ? &term_stops : &stops, at, prose->lookahead.end);
-        buffer_put_range(prose->paragraph, at, stop);
+        const char *stop = append_to_stop(is_term ? &term_stops : &stops, at, prose->lookahead.end,
+                                          prose->paragraph);
         if (stop == prose->lookahead.end || *stop == '\n') {
             settle_emphasis(prose);
             return stop;

@@ -12,13 +12,21 @@ const char *scan_to_stop_plain(const struct stop_set *set, const char *from, con
     return from;
 }
 
+static const char *copy_plain(const struct stop_set *set, const char *from, const char *end,
+                              char *to)
+{
+    const char *stop = scan_to_stop_plain(set, from, end);
+    memcpy(to, from, (size_t)(stop - from));
+    return stop;
+}
+
 #if defined(__x86_64__)
 #include <immintrin.h>
 
 /* Each high nibble of the set owns one bit. A byte is a member if the entries of its two nibbles
  * share a bit. */
-TARGET_AVX2 static const char *scan_avx2(const struct stop_set *set, const char *from,
-                                         const char *end)
+TARGET_AVX2 ALWAYS_INLINE const char *scan_avx2(const struct stop_set *set, const char *from,
+                                                const char *end, bool copies, char *to)
 {
     const __m256i by_low =
         _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)set->by_low_nibble));
@@ -27,6 +35,10 @@ TARGET_AVX2 static const char *scan_avx2(const struct stop_set *set, const char 
     const __m256i nibble = _mm256_set1_epi8(0x0f), space = _mm256_set1_epi8(' ');
     for (; end - from >= 32; from += 32) {
         __m256i bytes = _mm256_loadu_si256((const void *)from);
+        if (copies) {
+            _mm256_storeu_si256((void *)to, bytes);
+            to += 32;
+        }
         __m256i low = _mm256_shuffle_epi8(by_low, _mm256_and_si256(bytes, nibble));
         __m256i high =
             _mm256_shuffle_epi8(by_high, _mm256_and_si256(_mm256_srli_epi16(bytes, 4), nibble));
@@ -42,7 +54,19 @@ TARGET_AVX2 static const char *scan_avx2(const struct stop_set *set, const char 
         if (stops)
             return from + __builtin_ctz(stops);
     }
-    return scan_to_stop_plain(set, from, end);
+    return copies ? copy_plain(set, from, end, to) : scan_to_stop_plain(set, from, end);
+}
+
+TARGET_AVX2 static const char *find_avx2(const struct stop_set *set, const char *from,
+                                         const char *end)
+{
+    return scan_avx2(set, from, end, false, NULL);
+}
+
+TARGET_AVX2 static const char *copy_avx2(const struct stop_set *set, const char *from,
+                                         const char *end, char *to)
+{
+    return scan_avx2(set, from, end, true, to);
 }
 #endif
 
@@ -61,8 +85,11 @@ void stop_set_prepare(struct stop_set *set)
     for (unsigned byte = 0; set->beyond_printable && byte < LENGTH_OF(set->holds); byte++)
         set->holds[byte] |= byte < ' ' || byte > 127;
     set->find = scan_to_stop_plain;
+    set->copy = copy_plain;
 #if defined(__x86_64__)
-    if (cpu_level() >= CPU_AVX2)
-        set->find = scan_avx2;
+    if (cpu_level() >= CPU_AVX2) {
+        set->find = find_avx2;
+        set->copy = copy_avx2;
+    }
 #endif
 }

@@ -2,7 +2,7 @@
 #ifndef WIKI_SCAN_H
 #define WIKI_SCAN_H
 
-#include "common/bytes.h"
+#include "mapper/wiki/buffer.h"
 
 /* Define one as a static variable with its first three fields; the rest is filled on first use. */
 struct stop_set {
@@ -10,6 +10,7 @@ struct stop_set {
     bool double_spaces;    /* also stop at a space that another follows */
     bool beyond_printable; /* also stop at control bytes and at bytes above 127 */
     const char *(*find)(const struct stop_set *set, const char *from, const char *end);
+    const char *(*copy)(const struct stop_set *set, const char *from, const char *end, char *to);
     uint8_t by_low_nibble[16], by_high_nibble[16];
     bool holds[256];
 };
@@ -24,6 +25,23 @@ static inline const char *scan_to_stop(struct stop_set *set, const char *from, c
     if (UNLIKELY(!set->find))
         stop_set_prepare(set);
     return set->find(set, from, end);
+}
+
+/* The same, and copies the bytes before the stop. There must be room for all of [from, end). */
+static inline const char *copy_to_stop(struct stop_set *set, const char *from, const char *end,
+                                       char *to)
+{
+    if (UNLIKELY(!set->copy))
+        stop_set_prepare(set);
+    return set->copy(set, from, end, to);
+}
+
+static inline const char *append_to_stop(struct stop_set *set, const char *from, const char *end,
+                                         struct buffer *output)
+{
+    const char *stop = copy_to_stop(set, from, end, buffer_reserve(output, (size_t)(end - from)));
+    output->length += (size_t)(stop - from);
+    return stop;
 }
 
 static inline const char *scan_to_byte(char byte, const char *from, const char *end)

@@ -41,6 +41,8 @@ static int index_before(const struct tidier *tidier, const char *const *choices)
 {
     size_t available = (size_t)(tidier->cursor - tidier->line);
     for (int index = 0; available > 0 && choices[index]; index++) {
+        if (is_ascii(*choices[index]) != is_ascii(tidier->cursor[-1]))
+            continue;
         size_t length = choices[index][1] ? strlen(choices[index]) : 1;
         if (length <= available && starts_with(tidier->cursor - length, choices[index]))
             return index;
@@ -221,10 +223,12 @@ static void close_gap(struct tidier *tidier)
         put_space(tidier);
 }
 
-/* Most gaps are of a note between two words or sentences. */
+/* Most gaps are of a note after a word or a sentence, before another note, a word or the end. */
 static bool is_harmless_gap(const struct tidier *tidier)
 {
-    if (tidier->cursor == tidier->line || tidier->at[1] != ' ' || !is_word_byte(tidier->at[2]))
+    const char *next = tidier->at + 1;
+    bool is_plain = *next == ' ' ? !next[1] || is_word_byte(next[1]) : !*next || *next == MARK_GAP;
+    if (tidier->cursor == tidier->line || !is_plain)
         return false;
     char before = tidier->cursor[-1];
     return before == '.' || before == ',' || is_word_byte(before);
@@ -247,8 +251,8 @@ void tidy_paragraph(struct text paragraph, struct buffer *output)
     for (;;) {
         for (size_t length; (length = space_length(tidier.at)); tidier.at += length)
             put_space(&tidier);
-        const char *stop = scan_to_stop(&stops, tidier.at, end);
-        tidier.cursor = mempcpy(tidier.cursor, tidier.at, (size_t)(stop - tidier.at));
+        const char *stop = copy_to_stop(&stops, tidier.at, end, tidier.cursor);
+        tidier.cursor += stop - tidier.at;
         tidier.at = stop;
         if (stop == end)
             break;
