@@ -8,7 +8,7 @@ test_a_failed_job_is_reported_and_not_relaunched() {
     write_text 1 3000 | gzip | head -c 2000 >cut.txt.gz || :
     start_run --input cut.txt.gz --out-dir remote
     await_shutdown
-    ! wait "$WAITER" || fail "the run succeeded"
+    ! await_waiter || fail "the run succeeded"
     expect_text progress cut.txt.gz
     expect_text progress 'failed while running the job'
     expect_equal 1 "$(count_calls run-instances)"
@@ -56,7 +56,7 @@ test_a_stalled_job_ends_its_instance() {
     write_text 1 10 >text
     start_run --input text --out-dir remote -- --stall-timeout 3s
     await_shutdown
-    ! wait "$WAITER" || fail "the run succeeded"
+    ! await_waiter || fail "the run succeeded"
     expect_text progress --stall-timeout
 }
 

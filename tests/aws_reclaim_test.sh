@@ -19,7 +19,8 @@ marker_is_saved() {
 
 # start_held_run PROGRAM: a run in which one task of that program's has finished, and no other can.
 start_held_run() {
-    write_text 1 200000 >big.txt
+    write_text 1 3000 >big.txt
+    export SPILLGRAM_CHUNK_BYTES=32K
     local flags=(--workers 2 --shards 3 --no-sqlite)
     spillgram --input big.txt --out-dir local --quiet "${flags[@]}"
     hold_after_one_task "$1"
@@ -31,9 +32,10 @@ expect_resumption() {
     local tasks=(local/work/markers/"$1"-*)
     ((${#tasks[@]} > 1)) || fail "the stage has one task only"
     rm -f "$MOCK/held" "$MOCK/notice"
+    wake_waiter
     boot_attempt 2
     await_shutdown
-    wait "$WAITER"
+    await_waiter
     expect_same_model local remote
     expect_equal $((${#tasks[@]} - 1)) "$(grep -c "$INSTANCE" "$MOCK/started")"
     expect_equal 2 "$(count_calls run-instances)"

@@ -25,7 +25,7 @@ test_a_run_gives_what_a_local_run_gives_whatever_its_files_are_called() {
         --input "s3://$BUCKET/spillgram/kept/our text" <(cat piped.txt) \
         -- --exclude-words='bad words' --arpa "$export" --combined remote/en.combined
     await_shutdown
-    wait "$WAITER"
+    await_waiter
     expect_same_model local remote
     expect_same_file "local/$export" "$export"
     [[ -e remote/notes && -z $(find . -name hacked) ]]
@@ -55,7 +55,7 @@ END
     spillgram wiki --input dump.xml.bz2 --out-dir local --order 2 --quiet
     start_run --input dump.xml.bz2 --out-dir new/remote -- wiki --order 2
     await_shutdown
-    wait "$WAITER"
+    await_waiter
     expect_text new/remote/clean.txt 'The cat sat on the mat.'
     expect_same_model local new/remote
 }

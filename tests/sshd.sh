@@ -41,6 +41,7 @@ stop_hosts() {
 
 prepare_ssh() {
     [[ -n $SSHD && -n $(type -P ssh) ]] || skip 'OpenSSH is not installed'
+    [[ $(getent passwd "$EUID") == *sh ]] || skip 'this account has no login shell'
     # Run by root, sshd wants this empty directory, which otherwise only its service makes.
     ((EUID != 0)) || mkdir -p /run/sshd
     CASE=$PWD

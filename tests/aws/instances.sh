@@ -21,6 +21,7 @@ boot_instance() {
         AWS_EC2_METADATA_DISABLED=true \
         AWS_EC2_METADATA_SERVICE_ENDPOINT="http://127.0.0.1:$(<"$MOCK/metadata-port")" \
         MOCK="$MOCK" MOCK_INSTANCE="$INSTANCE" MOCK_ENDPOINT="$MOCK_ENDPOINT" \
+        ${SPILLGRAM_CHUNK_BYTES:+"SPILLGRAM_CHUNK_BYTES=$SPILLGRAM_CHUNK_BYTES"} \
         MOCK_ROOT="$ROOT" MOCK_BIN="$BIN" "$MOCK/user-data.$INSTANCE"
     BOOT=$!
 }
@@ -76,11 +77,23 @@ attempt_runs() {
     grep -qs "attempt $1 runs" progress
 }
 
+# Leaves WAITER asleep.
 boot_attempt() {
     await "attempt $1" attempt_runs "$1"
     RUN=$(grep -om 1 "s3://$BUCKET/spillgram/[0-9][0-9a-f-]*" progress)
+    # As when a laptop is closed. Its polling would be most of a test's cost.
+    kill -STOP -- "-$WAITER"
     find_instance
     boot_instance
+}
+
+wake_waiter() {
+    kill -CONT -- "-$WAITER"
+}
+
+await_waiter() {
+    wake_waiter
+    wait -f "$WAITER"
 }
 
 # Starts the command `run` as WAITER, and boots its instance.

@@ -55,7 +55,8 @@ static void read_request(void *argument)
 
 static void try_reader(void (*reader)(void *wire), int fd)
 {
-    char session[] = "/tmp/spillgram-fuzz.XXXXXX";
+    const char *base = getenv("TMPDIR");
+    char *session = format_string("%s/spillgram-fuzz.XXXXXX", base ? base : "/tmp");
     int home = open(".", O_RDONLY | O_DIRECTORY);
     bool entered =
         mkdtemp(session) && chdir(session) == 0 && mkdir("task", 0700) == 0 && chdir("task") == 0;
@@ -72,6 +73,7 @@ static void try_reader(void (*reader)(void *wire), int fd)
     assert(returned);
     close(home);
     remove_tree(session);
+    free(session);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
