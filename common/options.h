@@ -45,7 +45,7 @@ struct command_spec {
 };
 
 /* Answers --help and --version itself, and exits with status 2 on a mistake. The lists that it
- * fills point into argv and live as long as the program. */
+ * fills point into argv; keep them in static variables, since nothing frees them. */
 void options_parse(const struct command_spec *command, int argc, char **argv);
 void options_check_range(const char *flag, uint64_t value, uint64_t least, uint64_t most);
 

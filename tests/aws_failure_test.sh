@@ -10,7 +10,7 @@ test_a_failed_job_is_reported_and_not_relaunched() {
     await_shutdown
     ! await_waiter || fail "the run succeeded"
     expect_text progress cut.txt.gz
-    expect_text progress 'failed while running the job'
+    expect_text progress "the job's status is failed: ngrams job, stage split"
     expect_equal 1 "$(count_calls run-instances)"
     [[ ! -e remote ]]
 }

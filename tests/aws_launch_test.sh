@@ -33,7 +33,7 @@ test_setup_twice_leaves_a_role_that_reaches_only_our_prefix() {
 test_setup_takes_the_longest_name_of_a_bucket() {
     use_mock
     spillgram_aws setup --bucket "$(printf 'b%.0s' {1..63})"
-    expect_equal 64 "$(grep -om 1 'spillgram-b[^ ]*' "$MOCK/calls" | tr -d '\n' | wc -c)"
+    expect_equal 64 "$(grep -om 1 'spillgram-bbb[^ ]*' "$MOCK/calls" | tr -d '\n' | wc -c)"
 }
 
 test_the_instance_is_a_closed_tagged_spot_instance_without_keys() {

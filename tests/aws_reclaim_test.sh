@@ -63,7 +63,14 @@ END
 test_after_a_sudden_reclaim_in_score_only_unfinished_tasks_are_redone() {
     use_mock
     report_ends_as Server.SpotInstanceTermination
+    # The runs reach S3 before they are spent.
+    stand_in reconcile <<'END'
+until [[ -e $MOCK/runs-are-saved ]]; do sleep 0.1; done
+exec "$0.real" "$@"
+END
     start_held_run score
+    await "a task of count in S3" marker_is_saved count-
+    touch "$MOCK/runs-are-saved"
     await "a task of score in S3" marker_is_saved score-
     await "spent data to be deleted" grep -q delete-objects "$MOCK/calls"
     kill -KILL -- "-$BOOT"

@@ -22,7 +22,7 @@ test_a_kill_at_any_write_sync_or_rename_resumes_to_the_same_files() {
 # What a power cut may undo is whatever was not synced, so the order of the steps decides.
 test_every_file_is_synced_before_its_rename_and_every_rename_before_its_marker() {
     prepare_rebuild
-    awk '
+    awk -v tasks="$(jq '.tasks | length' new/report.json)" '
         function directory(path) { sub("/[^/]*$", "", path); return path }
         function complain(text) { print "step " NR ", " $0 ": " text; failed = 1 }
         $2 ~ /\.spillgram\/(run|lock)/ { next }
@@ -36,7 +36,7 @@ test_every_file_is_synced_before_its_rename_and_every_rename_before_its_marker()
         $1 == "rename" && $2 !~ /ledger$/ { loose[directory($2)] = 1 }
         $1 == "remove" && "model/work/markers" in loose { complain("its marker is not synced") }
         $1 == "remove" && $2 ~ /results\// && "model" in loose { complain("not yet published") }
-        END { exit failed || markers < 10 }
+        END { exit failed || markers != tasks }
     ' all_steps
 }
 

@@ -4,7 +4,7 @@
 
 int main(int argc, char **argv)
 {
-    struct slice_list slice = {0};
+    static struct slice_list slice;
     const char *packing = "plain", *piece = NULL, *prologue = NULL, *output = NULL;
     const struct option_spec options[] = {
         {"--slice PATH NAME OFFSET LENGTH", OPTION_SLICE, &slice, REQUIRED, "the piece's bytes"},

@@ -4,7 +4,7 @@
 
 int main(int argc, char **argv)
 {
-    struct string_list pieces = {0};
+    static struct string_list pieces;
     const char *output = NULL;
     bool allow_partial = false;
     const struct option_spec options[] = {

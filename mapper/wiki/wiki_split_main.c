@@ -3,7 +3,7 @@
 
 int main(int argc, char **argv)
 {
-    struct slice_list dump = {0};
+    static struct slice_list dump;
     const char *packing = "plain", *plan = NULL, *prologue = NULL;
     uint64_t piece_bytes = 0;
     const struct option_spec options[] = {

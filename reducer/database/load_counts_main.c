@@ -4,7 +4,7 @@
 int main(int argc, char **argv)
 {
     const char *vocabulary_path, *output;
-    struct string_list shards = {0};
+    static struct string_list shards;
     uint64_t order, memory_bytes = 1 << 30;
     const struct option_spec options[] = {
         {"--vocabulary FILE", OPTION_TEXT, &vocabulary_path, REQUIRED, "from merge-vocabulary"},

@@ -2,7 +2,7 @@
 
 int main(int argc, char **argv)
 {
-    struct merged_model_flags flags = {0};
+    static struct merged_model_flags flags;
     const char *tokenizer, *output;
     const struct option_spec options[] = {
         MERGED_MODEL_OPTIONS(flags),

@@ -56,7 +56,7 @@ int main(int argc, char **argv)
     const char *directory, *words_path = NULL;
     uint64_t top = DEFAULT_TOP;
     bool json = false;
-    struct string_list operands = {0};
+    static struct string_list operands;
     const struct option_spec options[] = {
         MODEL_OPTION(directory),
         {"--top K", OPTION_NUMBER, &top, OPTIONAL, "how many phrases (10)"},

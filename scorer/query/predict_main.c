@@ -62,7 +62,7 @@ int main(int argc, char **argv)
     const char *directory, *prefix = "", *letter_case = NULL;
     uint64_t top = MODELS_OWN;
     bool json = false;
-    struct string_list operands = {0};
+    static struct string_list operands;
     const struct option_spec options[] = {
         MODEL_OPTION(directory),
         {"--top K", OPTION_NUMBER, &top, OPTIONAL, "how many words (the model's --max-followers)"},

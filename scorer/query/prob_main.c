@@ -64,7 +64,7 @@ int main(int argc, char **argv)
     const char *directory;
     uint64_t order = MODELS_OWN;
     bool json = false, is_fragment = false;
-    struct string_list operands = {0};
+    static struct string_list operands;
     const struct option_spec options[] = {
         MODEL_OPTION(directory),
         {"--order N", OPTION_NUMBER, &order, OPTIONAL,
