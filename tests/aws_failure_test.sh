@@ -72,4 +72,16 @@ test_the_max_runtime_holds_on_an_instance_that_hangs() {
     expect_equal 1 "$(count_calls run-instances)"
 }
 
+test_an_instance_that_is_rebooted_ends() {
+    use_mock
+    stand_in count <<<'exec sleep 600'
+    launch_sample
+    boot_instance
+    await "the instance's log" compgen -G "$MOCK/disk/*/log"
+    kill -KILL -- "-$BOOT"
+    expect_instance_state "$INSTANCE" running
+    MOCK_ENDPOINT=$MOCK_ENDPOINT MOCK_INSTANCE=$INSTANCE run-parts "$MOCK/cloud/scripts/per-boot"
+    expect_instance_state "$INSTANCE" terminated
+}
+
 run_aws_tests "$@"

@@ -167,6 +167,38 @@ test_what_is_missing_is_said_in_the_words_of_aws_with_a_remedy() {
     expect_equal 2 "$(count_calls run-instances)"
 }
 
+test_a_subnet_without_public_addresses_gets_a_warning() {
+    use_mock
+    local vpc subnet
+    vpc=$(mock_aws ec2 create-vpc --cidr-block 10.9.0.0/16 --query Vpc.VpcId)
+    subnet=$(mock_aws ec2 create-subnet --vpc-id "$vpc" --cidr-block 10.9.0.0/24 --query Subnet.SubnetId)
+    launch_sample --subnet-id "$subnet" 2>stderr
+    expect_text stderr "$subnet gives no public address"
+}
+
+test_expired_credentials_are_named_although_the_first_answer_has_no_cause() {
+    use_mock
+    fail_calls "'s3 cp '*" 400
+    fail_calls '*list-objects-v2*' ExpiredToken
+    expect_failure 1 '(ExpiredToken)' spillgram_aws wait "s3://$BUCKET/spillgram/yesterday"
+    expect_text stderr 'aws sso login'
+}
+
+test_a_new_bucket_gets_its_rule_once_s3_knows_it() {
+    use_mock
+    set_faults <<<'[[ $2 != put-bucket-life* ]] || ! mkdir "$MOCK/too-new" || service_error NoSuchBucket'
+    spillgram_aws setup --bucket slow-bucket
+    expect_equal 7 "$(mock_aws s3api get-bucket-lifecycle-configuration --bucket slow-bucket \
+        --query 'Rules[].AbortIncompleteMultipartUpload.DaysAfterInitiation')"
+}
+
+test_an_instance_that_turns_up_after_a_refusal_counts() {
+    use_mock
+    launch_sample
+    put_object "$RUN/log/1.end" outcome=refused
+    expect_state running
+}
+
 test_two_launches_at_once_start_one_instance() {
     use_mock
     upload_sample

@@ -148,6 +148,19 @@ test_relaunches_keep_the_settings_and_are_bounded_across_waiters() {
     expect_equal 2 "$(count_calls run-instances)"
 }
 
+test_a_relaunch_waits_until_the_quota_has_let_go_of_the_old_instance() {
+    use_mock
+    launch_sample --instance-type c5.large
+    report_ends_as Server.SpotInstanceTermination
+    fail_calls '*run-instances* || $(grep -c run-instances "$MOCK/calls") -gt 3' MaxSpotInstanceCountExceeded
+    terminate "$INSTANCE"
+    in_background spillgram_aws wait "$RUN" --poll 1s 2>progress
+    await "a second instance" find_instance
+    expect_equal 4 "$(count_calls run-instances)"
+    fetch_user_data
+    expect_text user-data ATTEMPT=2
+}
+
 test_an_instance_that_ec2_does_not_list_is_new_at_first_and_later_gone() {
     use_mock
     launch_sample
@@ -167,7 +180,7 @@ test_an_instance_that_never_ran_its_user_data_is_ended_by_the_waiter() {
 
 test_a_run_that_was_ended_on_purpose_is_not_relaunched_but_can_be_launched() {
     use_mock
-    launch_sample
+    launch_sample --instance-type c5.large
     spillgram_aws cancel "$RUN"
     expect_instance_state "$INSTANCE" terminated
     expect_failure 1 cancelled spillgram_aws wait "$RUN"
@@ -177,6 +190,7 @@ test_a_run_that_was_ended_on_purpose_is_not_relaunched_but_can_be_launched() {
     terminate "$(jq -r .instance status.json)"
     expect_failure 1 Client.UserInitiatedShutdown spillgram_aws wait "$RUN"
     expect_equal 2 "$(count_calls run-instances)"
+    expect_equal 2 "$(count_calls 'run-instances.*c5.large')"
 }
 
 test_a_waiter_outlasts_an_outage_ends_a_duplicate_and_leaves_the_run_going() {

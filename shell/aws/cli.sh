@@ -74,6 +74,13 @@ s3_list() {
     aws_try s3api list-objects-v2 --bucket "$ADDRESS_BUCKET" --prefix="$ADDRESS_KEY" --query "$2"
 }
 
+# The answer to a HEAD request has a status but no cause. A listing of the same address has both.
+clarify_head_error() {
+    local text=$ERROR_TEXT code=$ERROR_CODE
+    [[ $code == 40[03] ]] || return 0
+    ! s3_list "$1" KeyCount || ERROR_TEXT=$text ERROR_CODE=$code
+}
+
 need_region() {
     : "${REGION:=${AWS_REGION:-${AWS_DEFAULT_REGION-}}}"
     [[ -z $REGION ]] || return 0

@@ -5,6 +5,8 @@
 readonly LAUNCH_TEXTS=(INSTANCE_TYPES IMAGE_ID SUBNET_IDS) LAUNCH_NUMBERS=(MAX_RUNTIME DISK_BYTES)
 # IAM takes a while to show EC2 a new instance profile.
 readonly PROFILE_WAIT_SECONDS=120
+# Just after a reclaim capacity is short, and the quota may still count the old instance.
+readonly RELAUNCH_SEARCHES=60
 
 # Keeps the launches of one run on this machine apart, until unlock_launches.
 lock_launches() {
@@ -25,19 +27,19 @@ write_user_data() {
     tail -n +2 "$SHELL_DIR/aws/instance/boot.sh"
 }
 
-# record_launch RELAUNCHES: how many attempts in a row `wait` has started.
+# Its time is when an instance may last have started, so a long search renews it.
 record_launch() {
     local name record=$RECORDS/$ATTEMPT.launch
     : >"$record"
     record_add "$record" time "$EPOCHSECONDS"
-    record_add "$record" relaunches "$1"
+    record_add "$record" relaunches "$RELAUNCHES"
     for name in "${LAUNCH_TEXTS[@]}" "${LAUNCH_NUMBERS[@]}" ON_DEMAND; do
         record_add "$record" "${name,,}" "${!name}"
     done
-    put_record launch || die_of_aws
+    put_record launch
 }
 
-# Takes the latest attempt's settings, but for those that flags gave.
+# Takes the latest attempt's settings, but for its market and those that flags gave.
 inherit_settings() {
     local name number record=$RECORDS/$ATTEMPT.launch
     for name in "${LAUNCH_TEXTS[@]}"; do
@@ -47,7 +49,6 @@ inherit_settings() {
         number=$(record_number "$record" "${name,,}")
         [[ -n ${!name} ]] || printf -v "$name" %s "${number#0}"
     done
-    [[ $(record_text "$record" on_demand) != true ]] || ON_DEMAND=true
 }
 
 request_instance() {
@@ -94,16 +95,21 @@ error_is_capacity() {
     esac
 }
 
+error_is_quota() {
+    [[ $ERROR_CODE == @(MaxSpotInstanceCount|VcpuLimit)Exceeded ]]
+}
+
 request_any_instance() {
     local type subnet
     for type in "${TYPES[@]}"; do
+        record_launch || return
         for subnet in "${SUBNETS[@]}"; do
             if request_patiently "$type" "$subnet"; then
                 say "attempt $ATTEMPT runs on $ANSWER, $type in ${ZONE_OF[$subnet]}"
                 return
             elif error_is_capacity; then
                 say "no $type in ${ZONE_OF[$subnet]}: $ERROR_CODE"
-            elif [[ $ERROR_CODE == @(MaxSpotInstanceCount|VcpuLimit)Exceeded ]]; then
+            elif error_is_quota; then
                 # Quotas are regional, but a later type may be smaller.
                 say "no $type in $REGION: $ERROR_CODE"
                 continue 2
@@ -125,26 +131,37 @@ die_of_refusal() {
     message=$(explain_aws_error "$advice")
     record_outcome "$RECORDS/$ATTEMPT.end" refused "$ERROR_TEXT"
     # A request whose answer was lost may have launched one all the same.
-    if error_is_transient && load_instances && ((${#ACTIVE[@]})); then
-        aws_try ec2 terminate-instances --instance-ids "${ACTIVE[@]}" ||
-            warn "cannot end ${ACTIVE[*]}: $ERROR_TEXT"
+    if error_is_transient && ! { load_instances && ((${#ACTIVE[@]})) &&
+        aws_try ec2 terminate-instances --instance-ids "${ACTIVE[@]}"; }; then
+        warn "an instance may have started all the same; in five minutes, see: $PROGRAM status $RUN"
     fi
     put_record end || warn "cannot record the refusal: $ERROR_TEXT"
     die "$message"$'\n'"The run stays uploaded; to go on: $PROGRAM launch $RUN"
 }
 
-# launch_attempt RELAUNCHES: needs the plan, the records and the lock.
+# launch_attempt RELAUNCHES: how many attempts in a row `wait` has started, with this one.
+# Needs the plan, the records and the lock.
 launch_attempt() {
+    local RELAUNCHES=$1 searches_left=$(($1 ? RELAUNCH_SEARCHES : 1))
     need_security_group
     ATTEMPT=$((ATTEMPT + 1))
     write_user_data >"$SCRATCH/user-data"
-    record_launch "$1"
-    request_any_instance || die_of_refusal
+    until request_any_instance; do
+        if ((--searches_left == 0)) || ! { error_is_capacity || error_is_quota; }; then
+            die_of_refusal
+        fi
+        sleep "$POLL_SECONDS"
+        # Somebody may have cancelled the run meanwhile.
+        ! load_records || [[ ! -f $RECORDS/$ATTEMPT.stop ]] || return 0
+    done
+    record_launch || warn "cannot record the time of the launch: $ERROR_TEXT"
     ! load_instances || end_duplicates
 }
 
 launch_main() {
     need_run
+    load_records || die_of_aws
+    inherit_settings
     make_plan
     if $DRY_RUN; then
         print_job_plan

@@ -2,7 +2,8 @@
 # shellcheck disable=SC2034 # the other modules read these variables
 # Where and on what a run may be launched. Planning only reads from AWS.
 
-readonly DEFAULT_TYPES=m7a.2xlarge,m7i.2xlarge,m6a.2xlarge,m6i.2xlarge,m5.2xlarge,m5.xlarge
+# A new account's quota of spot vCPUs is too low for any but the last three.
+readonly DEFAULT_TYPES=m7a.2xlarge,m7i.2xlarge,m6a.2xlarge,m6i.2xlarge,m5.2xlarge,m6a.xlarge,m6i.xlarge,m5.xlarge
 readonly DEFAULT_MAX_RUNTIME=$((24 * 3600))
 readonly DEBIAN_ACCOUNT=136693071363
 readonly GIB=$((1 << 30)) SYSTEM_DISK_GIB=16 LARGEST_DISK_GIB=16384
@@ -11,13 +12,15 @@ declare -A ARCHITECTURE_OF=() IMAGE_OF=() ZONE_OF=()
 
 # Sets SUBNETS, ZONE_OF and VPC from --subnet-id, or else from the default network.
 find_subnets() {
-    local zone subnet vpc
+    local zone subnet vpc is_public
     local -a which=(--filters 'Name=default-for-az,Values=true')
     [[ -z $SUBNET_IDS ]] || IFS=, read -ra which <<<"--subnet-ids,$SUBNET_IDS"
     aws_must ec2 describe-subnets "${which[@]}" \
-        --query 'Subnets[].[AvailabilityZone, SubnetId, VpcId]'
+        --query 'Subnets[].[AvailabilityZone, SubnetId, VpcId, MapPublicIpOnLaunch]'
     SUBNETS=() VPC=''
-    while read -r zone subnet vpc; do
+    while read -r zone subnet vpc is_public; do
+        [[ $is_public != False ]] ||
+            warn "$subnet gives no public address, so its instances need a NAT gateway"
         [[ ${VPC:=$vpc} == "$vpc" ]] || die "--subnet-id names subnets of both $VPC and $vpc"
         SUBNETS+=("$subnet")
         ZONE_OF[$subnet]=$zone

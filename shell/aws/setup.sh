@@ -30,16 +30,27 @@ create_once() {
     aws_try "${@:2}" || [[ $ERROR_CODE == "$1" ]] || die_of_aws
 }
 
+# A reclaim leaves parts of uploads, which no listing shows but S3 bills. The call replaces all of a
+# bucket's rules, so it is for a new one only, which S3 may take a moment to know.
+expire_broken_uploads() {
+    local pause
+    for pause in 1 2 4 8 16 0; do
+        aws_try s3api put-bucket-lifecycle-configuration --bucket "$BUCKET" \
+            --lifecycle-configuration '{"Rules": [{"ID": "spillgram-broken-uploads",
+                "Status": "Enabled", "Filter": {"Prefix": "spillgram/"},
+                "AbortIncompleteMultipartUpload": {"DaysAfterInitiation": 7}}]}' && return
+        [[ $ERROR_CODE == NoSuchBucket ]] || break
+        sleep "$pause"
+    done
+    warn "add a rule to $BUCKET that drops unfinished uploads, since this failed: $ERROR_TEXT"
+}
+
 make_bucket() {
     aws_try s3api head-bucket --bucket "$BUCKET" && return
+    clarify_head_error "s3://$BUCKET/spillgram/"
     [[ $ERROR_CODE == 404 ]] || die_of_aws
     create_once BucketAlreadyOwnedByYou s3 mb "s3://$BUCKET"
-    # A reclaim leaves parts of uploads, which no listing shows but S3 bills. The call replaces all
-    # of a bucket's rules, so an existing bucket is left alone.
-    aws_must s3api put-bucket-lifecycle-configuration --bucket "$BUCKET" \
-        --lifecycle-configuration '{"Rules": [{"ID": "spillgram-broken-uploads",
-            "Status": "Enabled", "Filter": {"Prefix": "spillgram/"},
-            "AbortIncompleteMultipartUpload": {"DaysAfterInitiation": 7}}]}'
+    expire_broken_uploads
 }
 
 make_role() {

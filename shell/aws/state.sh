@@ -15,6 +15,7 @@ DESCRIPTION=$SCRATCH/description
 open_run() {
     local format region
     if ! s3_copy "$RUN/in/run" "$DESCRIPTION"; then
+        clarify_head_error "$RUN/in/run"
         [[ $ERROR_CODE == 404 ]] || die_of_aws
         return 1
     fi
@@ -39,8 +40,9 @@ load_records() {
     local file
     RECORDS=$SCRATCH/records/${RUN#s3://}
     mkdir -p "$RECORDS"
-    ATTEMPT=0
+    : "${ATTEMPT:=0}"
     aws_try s3 sync --only-show-errors --exact-timestamps "$RUN/log/" "$RECORDS/" || return
+    ATTEMPT=0
     for file in "$RECORDS"/*; do
         if [[ ${file##*/} =~ ^([1-9][0-9]{0,5})\. ]] && ((BASH_REMATCH[1] > ATTEMPT)); then
             ATTEMPT=${BASH_REMATCH[1]}
@@ -53,8 +55,8 @@ put_record() {
     s3_copy "$RECORDS/$ATTEMPT.$1" "$RUN/log/$ATTEMPT.$1"
 }
 
-# Sets ACTIVE to the instances that start or run, oldest first; UNENDED to all that are not
-# terminated; and END_CODES to EC2's reasons for the end of those that are, by attempt.
+# Sets ACTIVE to the instances that start or run, the latest attempt's oldest first; UNENDED to all
+# that are not terminated; and END_CODES to EC2's reasons for the end of those that are, by attempt.
 load_instances() {
     local id state attempt code
     aws_try ec2 describe-instances --filters "Name=tag:$RUN_TAG,Values=$RUN" --query \
@@ -69,7 +71,7 @@ load_instances() {
         stopped) HALTED=true ;;&
         *) UNENDED+=("$id") ;;
         esac
-    done < <(answer_rows | sort)
+    done < <(answer_rows | sort -k 4,4nr -k 1,2)
 }
 
 state_from_record() {
@@ -105,7 +107,8 @@ load_state() {
     load_instances && load_records || return
     state_from_record end
     case $STATE in
-    done | failed | timeout | refused) return ;;
+    done | failed | timeout) return ;;
+    refused) ((${#ACTIVE[@]})) || return 0 ;;
     esac
     if ((${#ACTIVE[@]})); then
         STATE=running REASON="on ${ACTIVE[0]}"

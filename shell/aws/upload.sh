@@ -51,7 +51,10 @@ stage_s3_input() {
         --key="$ADDRESS_KEY" --query ContentLength; then
         add_sizes <<<"$ANSWER"$'\t'"$ADDRESS_KEY"
     else
-        [[ /$ADDRESS_KEY == */ || $ERROR_CODE == 404 ]] || die "$address: $(explain_aws_error)"
+        if [[ /$ADDRESS_KEY != */ && $ERROR_CODE != 404 ]]; then
+            clarify_head_error "$address"
+            die "$address: $(explain_aws_error)"
+        fi
         address=${address%/}/ path+=/
         s3_list "$address" 'Contents[].[Size, Key]' || die "$address: $(explain_aws_error)"
         add_sizes <<<"$ANSWER" || die "there is no object at or under $1"
@@ -117,7 +120,7 @@ stage_source() {
 
 copy_inputs_within_s3() {
     while (($#)); do
-        # Without the directive, version 2 also copies tags, which takes further permissions.
+        # Without the directive, version 2 makes calls of its own for metadata and tags.
         s3_copy_any "$1" "$RUN/$2" --metadata-directive REPLACE || die_of_aws
         shift 2
     done

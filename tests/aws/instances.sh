@@ -15,14 +15,16 @@ start_metadata_service() {
 boot_instance() {
     [[ -e $MOCK/metadata-port ]] || start_metadata_service
     fetch_user_data
-    install user-data "$MOCK/user-data.$INSTANCE"
+    local script=$MOCK/cloud/instances/$INSTANCE/scripts/part-001
+    install -D user-data "$script"
+    mkdir -p "$MOCK/cloud/scripts/per-boot"
     in_background env -i -C / PATH="$MOCK/bin:/usr/bin:/bin" TMPDIR="$MOCK/disk" HOME="$HOME" \
         AWS_ACCESS_KEY_ID="$AWS_ACCESS_KEY_ID" AWS_SECRET_ACCESS_KEY="$AWS_SECRET_ACCESS_KEY" \
         AWS_EC2_METADATA_DISABLED=true \
         AWS_EC2_METADATA_SERVICE_ENDPOINT="http://127.0.0.1:$(<"$MOCK/metadata-port")" \
         MOCK="$MOCK" MOCK_INSTANCE="$INSTANCE" MOCK_ENDPOINT="$MOCK_ENDPOINT" \
         ${SPILLGRAM_CHUNK_BYTES:+"SPILLGRAM_CHUNK_BYTES=$SPILLGRAM_CHUNK_BYTES"} \
-        MOCK_ROOT="$ROOT" MOCK_BIN="$BIN" "$MOCK/user-data.$INSTANCE"
+        MOCK_ROOT="$ROOT" MOCK_BIN="$BIN" "$script"
     BOOT=$!
 }
 

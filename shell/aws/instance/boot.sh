@@ -91,6 +91,13 @@ start_backstop() {
     backstop=$!
 }
 
+# User data runs once, so a reboot would leave the instance idle for good. cloud-init runs this
+# script from its own directory, and at each later boot whatever is in scripts/per-boot there.
+end_at_next_boot() {
+    local script=${0%/instance*}/scripts/per-boot/spillgram-shutdown
+    printf '#!/bin/sh\nshutdown -h now\n' >"$script" && chmod +x "$script"
+}
+
 main() {
     local directory
     export PATH=$PATH:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
@@ -101,6 +108,7 @@ main() {
     trap finish EXIT
     trap 'signalled=true' TERM HUP INT
     start_backstop
+    end_at_next_boot
     directory=$(mktemp -d "${TMPDIR:-/var/tmp}/spillgram.XXXXXX") && cd "$directory" || exit
     fallocate -l 64M ballast
     : >>log
