@@ -37,8 +37,8 @@ struct batch {
     /* What one pass of the vector paths leaves for the next. */
     alignas(64) struct batch_value values[BATCH_CAPACITY];
     uint32_t spelling_lengths[BATCH_CAPACITY]; /* 0 unless the value is usual */
-    uint32_t homes[BATCH_CAPACITY];
-    uint32_t targets[BATCH_CAPACITY];    /* a home or 0, and later what the index has there */
+    struct home homes[BATCH_CAPACITY];
+    struct home targets[BATCH_CAPACITY]; /* the home, or 0 for a pending row */
     uint32_t head_masks[BATCH_CAPACITY]; /* a bit for each byte of the spelling */
 };
 

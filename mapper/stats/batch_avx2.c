@@ -1,10 +1,13 @@
-/* The AVX2 path: batch_vector.h, and its search for line ends. */
+/* The AVX2 path: what batch_vector.h leaves open, for eight rows at once. */
 #include "mapper/stats/batch.h"
 
 #if defined(__x86_64__)
 #include <immintrin.h>
 
 #define VECTOR_TARGET TARGET_AVX2
+#define INTRINSIC(name) _mm256_##name
+typedef __m256i vector;
+
 #include "mapper/stats/batch_vector.h"
 
 /* For each mask, the byte shuffle that moves the 16-bit words of its clear bits to the front. */
@@ -14,9 +17,9 @@ __attribute__((constructor)) static void fill_packing_shuffles(void)
 {
     for (unsigned mask = 0; mask < LENGTH_OF(packing_shuffles); mask++) {
         uint8_t *to = (uint8_t *)&packing_shuffles[mask];
-        for (uint8_t byte = 0; byte < sizeof(__m128i); byte++)
+        for (unsigned byte = 0; byte < sizeof(__m128i); byte++)
             if (!(mask >> byte / 2 & 1))
-                *to++ = byte;
+                *to++ = (uint8_t)byte;
     }
 }
 
@@ -50,6 +53,32 @@ VECTOR_INLINE uint16_t *put_row_starts(uint16_t *to, const char *window, size_t 
     _mm_storeu_si128((__m128i *)(to + 8 - __builtin_popcountll(low)),
                      _mm256_extracti128_si256(starts, 1));
     return to + 16 - __builtin_popcountll(empty);
+}
+
+VECTOR_INLINE lanes load_every_fourth(const char *tails, const uint16_t *ends)
+{
+    return (lanes)_mm256_loadu2_m128i((const __m128i *)(tails + ends[4]),
+                                      (const __m128i *)(tails + ends[0]));
+}
+
+VECTOR_INLINE lanes row_lengths(const uint16_t *starts)
+{
+    return (lanes)_mm256_cvtepu16_epi32(_mm_sub_epi16(load_16(starts + 1), load_16(starts)));
+}
+
+VECTOR_INLINE lanes repeat_16_bytes(__m128i bytes)
+{
+    return (lanes)_mm256_broadcastsi128_si256(bytes);
+}
+
+VECTOR_INLINE lanes negate_where(lanes flags, lanes numbers)
+{
+    return APPLY(sign_epi32, numbers, 1 - flags);
+}
+
+VECTOR_INLINE void store_clear_lanes(uint64_t *bits, size_t row, lanes flags)
+{
+    ((uint8_t *)bits)[row / 8] = (uint8_t)~_mm256_movemask_ps((__m256)flags);
 }
 
 VECTOR_TARGET void batch_read_avx2(struct batch *batch, const char *window,

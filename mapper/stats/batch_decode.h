@@ -1,4 +1,4 @@
-/* Decodes eight rows at once from their last 16 bytes, each row in one 32-bit lane of a vector.
+/* Decodes LANES rows at once from their last 16 bytes, each row in one 32-bit lane of a vector.
  * For batch_vector.h alone.
  *
  *     . . . H a m b u r g ; - 1 2 . 3 \n
@@ -10,16 +10,13 @@
 #ifndef STATS_BATCH_DECODE_H
 #define STATS_BATCH_DECODE_H
 
-enum {
-    LANES = 8
-};
-
-typedef uint32_t lanes __attribute__((vector_size(32)));
-
 /* An intrinsic on lanes: the operators of C cover only the plainest ones. */
-#define APPLY(intrinsic, a, b) ((lanes)_mm256_##intrinsic((__m256i)(a), (__m256i)(b)))
-#define EACH_LANE(word) ((lanes)_mm256_set1_epi32((int)(word)))
-#define EACH_BYTE(byte) ((lanes)_mm256_set1_epi8(byte))
+#define APPLY(intrinsic, a, b) ((lanes)INTRINSIC(intrinsic)((vector)(a), (vector)(b)))
+#define EACH_LANE(word) ((lanes)INTRINSIC(set1_epi32)((int)(word)))
+#define EACH_BYTE(byte) ((lanes)INTRINSIC(set1_epi8)(byte))
+
+typedef int32_t signed_lanes __attribute__((vector_size(sizeof(lanes))));
+typedef char lane_bytes __attribute__((vector_size(sizeof(lanes))));
 
 struct row_tails {
     lanes far, near, lead, last;
@@ -30,11 +27,11 @@ struct decoder {
     const char *tails; /* plus the start of the next row is where a row's four words begin */
     lanes separator, last_template;
     lanes fixed_bytes; /* of `last`, and of an LF after it */
-    lanes home_shift;
+    lanes hash_shift;
 };
 
 VECTOR_INLINE struct decoder decoder_for(const char *window, const struct dialect *dialect,
-                                         unsigned index_bits)
+                                         unsigned hash_shift)
 {
     char last[] = {'0', '.', '0', dialect->line_end};
     if (dialect->has_crlf)
@@ -43,20 +40,14 @@ VECTOR_INLINE struct decoder decoder_for(const char *window, const struct dialec
                             .separator = EACH_BYTE(dialect->separator),
                             .last_template = EACH_LANE(load_u32(last)),
                             .fixed_bytes = EACH_LANE(sizeof last + dialect->has_crlf),
-                            .home_shift = EACH_LANE(32 - index_bits)};
+                            .hash_shift = EACH_LANE(hash_shift)};
 }
 
-VECTOR_INLINE lanes load_two_tails(const char *tails, const uint16_t *ends)
-{
-    return (lanes)_mm256_loadu2_m128i((const __m128i *)(tails + ends[4]),
-                                      (const __m128i *)(tails + ends[0]));
-}
-
-/* Eight loads and a transposition, which is quicker than four gathers. */
+/* A load for each row and a transposition. Gathers are slower on most CPUs. */
 VECTOR_INLINE struct row_tails load_tails(const char *tails, const uint16_t *ends)
 {
-    lanes a = load_two_tails(tails, ends), b = load_two_tails(tails, ends + 1);
-    lanes c = load_two_tails(tails, ends + 2), d = load_two_tails(tails, ends + 3);
+    lanes a = load_every_fourth(tails, ends), b = load_every_fourth(tails, ends + 1);
+    lanes c = load_every_fourth(tails, ends + 2), d = load_every_fourth(tails, ends + 3);
     lanes ab_low = APPLY(unpacklo_epi32, a, b), cd_low = APPLY(unpacklo_epi32, c, d);
     lanes ab_high = APPLY(unpackhi_epi32, a, b), cd_high = APPLY(unpackhi_epi32, c, d);
     return (struct row_tails){.far = APPLY(unpacklo_epi64, ab_low, cd_low),
@@ -65,17 +56,15 @@ VECTOR_INLINE struct row_tails load_tails(const char *tails, const uint16_t *end
                               .last = APPLY(unpackhi_epi64, ab_high, cd_high)};
 }
 
-VECTOR_INLINE lanes row_lengths(const uint16_t *starts)
-{
-    return (lanes)_mm256_cvtepu16_epi32(_mm_sub_epi16(
-        _mm_loadu_si128((const __m128i *)(starts + 1)), _mm_loadu_si128((const __m128i *)starts)));
-}
-
 VECTOR_INLINE lanes reverse_bytes(lanes words)
 {
-    const lanes order = {0x00010203, 0x04050607, 0x08090a0b, 0x0c0d0e0f,
-                         0x00010203, 0x04050607, 0x08090a0b, 0x0c0d0e0f};
-    return APPLY(shuffle_epi8, words, order);
+    return APPLY(shuffle_epi8, words,
+                 repeat_16_bytes(_mm_setr_epi32(0x00010203, 0x04050607, 0x08090a0b, 0x0c0d0e0f)));
+}
+
+VECTOR_INLINE lanes match_bytes(lanes a, lanes b)
+{
+    return (lanes)((lane_bytes)a == (lane_bytes)b);
 }
 
 /* Counts the bits of words whose bytes are each all ones or all zeros. */
@@ -110,7 +99,7 @@ VECTOR_INLINE lanes decode_values(lanes lead, lanes in_value, lanes last, lanes 
                                   lanes *faults)
 {
     lanes first_byte = in_value & ~(in_value >> 8);
-    lanes minus = first_byte & APPLY(cmpeq_epi8, lead, EACH_BYTE('-'));
+    lanes minus = first_byte & match_bytes(lead, EACH_BYTE('-'));
     lanes high_digits = (lead ^ EACH_BYTE('0')) & (in_value ^ minus);
     lanes low_digits = last ^ last_template;
     /* Two bytes of each may be up to 9, and all others must be 0. */
@@ -119,8 +108,7 @@ VECTOR_INLINE lanes decode_values(lanes lead, lanes in_value, lanes last, lanes 
     lanes units_and_tenth =
         APPLY(maddubs_epi16, high_digits, EACH_LANE(100 << 8 | 10)) + low_digits;
     lanes tenths = APPLY(madd_epi16, units_and_tenth, EACH_LANE(1 << 16 | 10));
-    tenths = APPLY(sign_epi32, tenths, 1 - minus);
-    return (lanes)_mm256_blend_epi16((__m256i)tenths, (__m256i)EACH_LANE(1 << 16), 0xaa);
+    return (negate_where(minus, tenths) & 0xffff) | 1 << 16;
 }
 
 VECTOR_INLINE void store_lanes(void *to, lanes words)
@@ -134,22 +122,22 @@ VECTOR_INLINE void decode_rows_from(struct batch *batch, size_t row, const struc
 {
     struct row_tails tails = load_tails(decoder->tails, batch->starts + row + 1);
     lanes lead = reverse_bytes(tails.lead);
-    lanes separators = APPLY(cmpeq_epi8, lead, decoder->separator);
+    lanes separators = match_bytes(lead, decoder->separator);
     lanes in_value = (separators - 1) & ~separators, value_bits = count_bits(in_value);
     lanes lengths = row_lengths(batch->starts + row) - decoder->fixed_bytes - (value_bits >> 3);
-    lanes homes = APPLY(srlv_epi32, hash_names(tails, value_bits, lengths), decoder->home_shift);
+    lanes homes =
+        APPLY(srlv_epi32, hash_names(tails, value_bits, lengths), decoder->hash_shift) & HOME_MASK;
     store_lanes(batch->homes + row, homes);
 
     lanes faults;
     store_lanes(batch->values + row,
                 decode_values(lead, in_value, tails.last, decoder->last_template, &faults));
-    lanes usual = APPLY(cmpeq_epi32, faults, EACH_LANE(0));
-    lanes quick = usual & ~APPLY(cmpgt_epi32, lengths, EACH_LANE(SPELLING_HEAD_BYTES));
+    lanes usual = (lanes)(faults == 0);
+    lanes quick = usual & (lanes)((signed_lanes)lengths <= SPELLING_HEAD_BYTES);
     store_lanes(batch->spelling_lengths + row, usual & lengths);
     store_lanes(batch->targets + row, quick & homes);
     store_lanes(batch->head_masks + row, quick & ~APPLY(sllv_epi32, EACH_LANE(-1), lengths));
-    ((uint8_t *)batch->pending)[row / LANES] =
-        (uint8_t)~_mm256_movemask_ps(_mm256_castsi256_ps((__m256i)quick));
+    store_clear_lanes(batch->pending, row, quick);
 }
 
 #endif

@@ -22,11 +22,13 @@ static const char *decode_value(const char *end, char separator, int32_t *tenths
     return start[-1] == separator ? start : NULL;
 }
 
-static uint32_t home_of(struct text spelling, unsigned index_bits)
+static struct home home_of(struct text spelling, const struct spelling_cache *cache)
 {
     uint64_t last_bytes = load_u64(spelling.bytes + spelling.length - 8);
     last_bytes >>= 8 * (8 - min_u64(spelling.length, 8));
-    return (uint32_t)((last_bytes + spelling.length) * 0x9e3779b97f4a7c15 >> (64 - index_bits));
+    uint32_t hash = (uint32_t)((last_bytes + spelling.length) * 0x9e3779b97f4a7c15 >> 32);
+    hash = hash >> spelling_cache_hash_shift(cache) & HOME_MASK;
+    return (struct home){(uint16_t)hash, (uint16_t)(hash >> 16)};
 }
 
 static bool add_row(const char *start, const char *end, const struct dialect *dialect,
@@ -39,7 +41,7 @@ static bool add_row(const char *start, const char *end, const struct dialect *di
     if (!value)
         return false;
     struct text spelling = {start, (size_t)(value - start)};
-    return spelling_cache_add(cache, spelling, home_of(spelling, cache->index_bits), tenths);
+    return spelling_cache_add(cache, spelling, home_of(spelling, cache), tenths);
 }
 
 void batch_read_plain(struct batch *batch, const char *window, const struct dialect *dialect,

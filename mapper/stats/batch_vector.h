@@ -1,15 +1,14 @@
-/* The vector paths, but for put_row_starts(), in which AVX2 and AVX-512 differ. The file that
- * includes this defines that and VECTOR_TARGET.
+/* The vector paths. The file that includes this defines VECTOR_TARGET, INTRINSIC(), the type
+ * `vector`, and the functions that are only declared here, in which AVX2 and AVX-512 differ.
  *
- * A window goes through five passes while it is in the first-level cache. In the first four no row
+ * A window goes through four passes while it is in the first-level cache. In the first three no row
  * waits for the one before, and no branch depends on a name's or a value's length, so the CPU
  * works on many rows at once:
  *
  *   find_rows      the line ends
  *   decode_rows    values, spelling lengths and homes
- *   look_up_homes  the spelling that each home leads to
- *   add_rows       compares each row with the head of that spelling, and adds its value
- *   add_the_rest   long, displaced and new spellings */
+ *   add_rows       compares each row with the head of the spelling at its home, and adds its value
+ *   add_the_rest   long, stray and new spellings */
 #ifndef STATS_BATCH_VECTOR_H
 #define STATS_BATCH_VECTOR_H
 
@@ -18,16 +17,38 @@
 #define VECTOR_PASS static __attribute__((noinline)) VECTOR_TARGET
 
 #include "mapper/stats/batch.h"
-#include "mapper/stats/batch_decode.h"
+
+typedef uint32_t lanes __attribute__((vector_size(sizeof(vector))));
+
+enum {
+    LANES = sizeof(lanes) / sizeof(uint32_t),
+    SURELY_CACHED_SPELLINGS = 2048,
+    LOOKAHEAD_ROWS = 16,
+};
 
 /* Looks at the 64 bytes at `offset` in groups of four. For each group that holds a line end, it
  * writes the offset that follows the last. Returns the end of those; may write 16 in all. */
 VECTOR_INLINE uint16_t *put_row_starts(uint16_t *to, const char *window, size_t offset,
                                        char line_end);
+/* The 16 bytes at tails + ends[0], then those at tails + ends[4], and so on. */
+VECTOR_INLINE lanes load_every_fourth(const char *tails, const uint16_t *ends);
+VECTOR_INLINE lanes row_lengths(const uint16_t *starts);
+VECTOR_INLINE lanes repeat_16_bytes(__m128i bytes);
+/* Each lane of `flags` is 0, or has all bits set in one of its three lower bytes. */
+VECTOR_INLINE lanes negate_where(lanes flags, lanes numbers);
+/* Writes a bit for each lane, set if the lane is clear, from bit number `row` on. */
+VECTOR_INLINE void store_clear_lanes(uint64_t *bits, size_t row, lanes flags);
 
-VECTOR_INLINE __m256i load_32(const char *bytes)
+#include "mapper/stats/batch_decode.h"
+
+VECTOR_INLINE __m128i load_16(const void *bytes)
 {
-    return _mm256_loadu_si256((const __m256i *)bytes);
+    return _mm_loadu_si128(bytes);
+}
+
+VECTOR_INLINE __m256i load_32(const void *bytes)
+{
+    return _mm256_loadu_si256(bytes);
 }
 
 /* A bit for each of 32 bytes that is the same in both. */
@@ -72,8 +93,9 @@ static inline struct fetcher fetcher_for_half(const char *window, size_t half, s
 
 static inline void fetch_ahead(struct fetcher *fetcher)
 {
-    __builtin_prefetch(fetcher->next);
-    __builtin_prefetch(fetcher->next + fetcher->step / 2);
+#pragma GCC unroll 2
+    for (size_t line = 0; line < LANES / 8; line++)
+        __builtin_prefetch(fetcher->next + 64 * line);
     fetcher->next += fetcher->step;
 }
 
@@ -91,9 +113,9 @@ VECTOR_PASS void find_rows(struct batch *batch, const char *window, char line_en
 }
 
 VECTOR_PASS void decode_rows(struct batch *batch, const char *window, const struct dialect *dialect,
-                             unsigned index_bits)
+                             unsigned hash_shift)
 {
-    struct decoder decoder = decoder_for(window, dialect, index_bits);
+    struct decoder decoder = decoder_for(window, dialect, hash_shift);
     size_t count = batch->count;
     struct fetcher fetcher = fetcher_for_half(window, 0, count);
     for (size_t row = 0; row < count; row += LANES) {
@@ -103,33 +125,6 @@ VECTOR_PASS void decode_rows(struct batch *batch, const char *window, const stru
     /* The lanes past the last row go to home 0, like pending rows. */
     store_lanes(batch->targets + count, EACH_LANE(0));
     store_lanes(batch->head_masks + count, EACH_LANE(0));
-}
-
-VECTOR_INLINE void look_up_homes_with(struct batch *batch, const struct spelling_cache *cache,
-                                      bool prefetch)
-{
-    const uint32_t *index = cache->index;
-    struct spelling *spellings = cache->spellings;
-    for (uint32_t *targets = batch->targets, *end = targets + batch->count; targets < end;
-         targets += LANES) {
-#pragma GCC unroll 8
-        for (size_t lane = 0; lane < LANES; lane++) {
-            targets[lane] = index[targets[lane]];
-            if (prefetch)
-                __builtin_prefetch(spelling_at(spellings, targets[lane]));
-        }
-    }
-}
-
-VECTOR_PASS void look_up_homes(struct batch *batch, const struct spelling_cache *cache)
-{
-    enum {
-        SURELY_CACHED_SPELLINGS = 2048
-    };
-    if (cache->count > SURELY_CACHED_SPELLINGS)
-        look_up_homes_with(batch, cache, true);
-    else
-        look_up_homes_with(batch, cache, false);
 }
 
 VECTOR_INLINE void add_value(struct quick_tally *tally, const struct batch_value *value)
@@ -142,23 +137,35 @@ VECTOR_INLINE void add_value(struct quick_tally *tally, const struct batch_value
     *words = _mm_max_epu32(added, _mm_madd_epi16(copies, to_extremes));
 }
 
-VECTOR_PASS void add_rows(struct batch *batch, const char *window, struct spelling *spellings)
+VECTOR_INLINE void add_rows_with(bool prefetch, struct batch *batch, const char *window,
+                                 struct spelling *const *bases)
 {
     size_t count = batch->count;
     struct fetcher fetcher = fetcher_for_half(window, 1, count);
     for (size_t first = 0; first < count; first += LANES) {
         fetch_ahead(&fetcher);
-#pragma GCC unroll 8
+#pragma GCC unroll 16
         for (size_t lane = 0; lane < LANES; lane++) {
             size_t row = first + lane;
-            struct spelling *spelling = spelling_at(spellings, batch->targets[row]);
+            if (prefetch)
+                __builtin_prefetch(spelling_at(bases, batch->targets[row + LOOKAHEAD_ROWS]));
+            struct spelling *spelling = spelling_at(bases, batch->targets[row]);
             uint32_t equal = equal_bytes(window + batch->starts[row], spelling->head);
             if (LIKELY(equal == batch->head_masks[row]))
                 add_value(&spelling->tally, &batch->values[row]);
             else
-                ((uint8_t *)batch->pending)[first / LANES] |= (uint8_t)(1 << lane);
+                ((uint8_t *)batch->pending)[first / 8 + lane / 8] |= (uint8_t)(1 << lane % 8);
         }
     }
+}
+
+VECTOR_PASS void add_rows(struct batch *batch, const char *window,
+                          const struct spelling_cache *cache)
+{
+    if (cache->count > SURELY_CACHED_SPELLINGS)
+        add_rows_with(true, batch, window, cache->bases);
+    else
+        add_rows_with(false, batch, window, cache->bases);
 }
 
 VECTOR_INLINE bool add_one(const struct batch *batch, size_t row, const char *window,
@@ -167,9 +174,9 @@ VECTOR_INLINE bool add_one(const struct batch *batch, size_t row, const char *wi
     struct text text = {window + batch->starts[row], batch->spelling_lengths[row]};
     if (!text.length)
         return false;
-    struct spelling *at_home = spelling_at(cache->spellings, cache->index[batch->homes[row]]);
-    if (text.length > SPELLING_HEAD_BYTES && text.length == at_home->text.length &&
-        long_texts_equal(text.bytes, at_home->text.bytes, text.length)) {
+    struct spelling *at_home = spelling_at(cache->bases, batch->homes[row]);
+    if (text.length > SPELLING_HEAD_BYTES && text.length == at_home->length &&
+        long_texts_equal(text.bytes, at_home->bytes, text.length)) {
         add_value(&at_home->tally, &batch->values[row]);
         return true;
     }
@@ -192,9 +199,8 @@ VECTOR_INLINE void read_batch(struct batch *batch, const char *window,
                               const struct dialect *dialect, struct spelling_cache *cache)
 {
     find_rows(batch, window, dialect->line_end);
-    decode_rows(batch, window, dialect, cache->index_bits);
-    look_up_homes(batch, cache);
-    add_rows(batch, window, cache->spellings);
+    decode_rows(batch, window, dialect, spelling_cache_hash_shift(cache));
+    add_rows(batch, window, cache);
     add_the_rest(batch, window, cache);
 }
 

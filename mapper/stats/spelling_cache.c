@@ -2,16 +2,23 @@
 
 #include "common/checksum.h"
 #include "common/memory.h"
+#include "common/random.h"
+
+#include <stdlib.h>
 
 enum {
-    MOST_SPELLINGS = 1 << 19,
+    MOST_SPELLINGS = 1 << 18,
     TEXT_BYTES_PER_SPELLING = 64,
-    LEAST_INDEX_ROOM = 4, /* places for each spelling in a full cache; it may have twice that */
-    WANTED_INDEX_ROOM = 16,
+    PLACES_PER_SPELLING = 2,
+    BUCKET_PLACES = (UINT16_MAX + 1) / sizeof(struct spelling), /* that a distance can reach */
+    /* With its share of the buckets and of the strays' index. */
     BYTES_PER_SPELLING =
-        sizeof(struct spelling) + TEXT_BYTES_PER_SPELLING + 2 * LEAST_INDEX_ROOM * sizeof(uint32_t),
-    FIRST_INDEX_BITS = 15,
-    INDEX_GROWTH_BITS = 3,
+        PLACES_PER_SPELLING * sizeof(struct spelling) + TEXT_BYTES_PER_SPELLING + 32,
+    FIRST_BUCKET_BITS = 9,
+    MOST_BUCKET_BITS = 16,
+    BUCKET_GROWTH_BITS = 4,
+    CROWDED_BUCKET_MEMBERS = 2, /* on average */
+    MOST_TRIED_BASES = 200,
     /* Leaves room for one more batch in the count's bits. */
     SETTLE_AFTER_ROWS = (1 << (64 - COUNT_SHIFT)) - (1 << 16),
 };
@@ -19,25 +26,56 @@ enum {
 _Static_assert(2ULL * TENTHS_BIAS << (64 - COUNT_SHIFT) < 1ULL << COUNT_SHIFT,
                "the sum must not reach the count");
 
-static size_t index_size(const struct spelling_cache *cache)
+/* Bases lie below this, and so at least half of the places in use are vacant. */
+static size_t base_limit(size_t spellings)
 {
-    return (size_t)1 << cache->index_bits;
+    return PLACES_PER_SPELLING * spellings;
+}
+
+static size_t places_for(size_t spellings)
+{
+    return base_limit(spellings) + BUCKET_PLACES;
+}
+
+static struct text text_of_spelling(const struct spelling *spelling)
+{
+    return (struct text){spelling->bytes, spelling->length};
+}
+
+/* The spellings and the strays' index must be all zeros. */
+static void start_empty(struct spelling_cache *cache)
+{
+    for (size_t bucket = 0; bucket >> cache->bucket_bits == 0; bucket++) {
+        cache->bases[bucket] = cache->spellings;
+        cache->first_members[bucket] = 0;
+    }
+    cache->spellings[0].bytes = "";
+    cache->first_members[0] = 1;
+    cache->count = 1;
+    cache->stray_count = cache->text_bytes = 0;
 }
 
 struct spelling_cache spelling_cache_create(struct tally_table *names, size_t budget_bytes)
 {
-    size_t capacity = min_u64(budget_bytes / BYTES_PER_SPELLING, MOST_SPELLINGS);
-    unsigned most_index_bits = bit_width(capacity * LEAST_INDEX_ROOM - 1);
-    return (struct spelling_cache){
-        .spellings = pages_allocate(capacity * sizeof(struct spelling)),
-        .count = 1,
+    size_t capacity =
+        min_u64((budget_bytes - BUCKET_PLACES * sizeof(struct spelling)) / BYTES_PER_SPELLING,
+                MOST_SPELLINGS);
+    unsigned most_bucket_bits = (unsigned)min_u64(bit_width(capacity) - 1, MOST_BUCKET_BITS);
+    size_t stray_capacity = (size_t)2 << bit_width(capacity - 1);
+    struct spelling_cache cache = {
+        .spellings = pages_allocate(places_for(capacity) * sizeof(struct spelling)),
         .capacity = capacity,
-        .index = pages_allocate(sizeof(uint32_t) << most_index_bits),
-        .index_bits = (unsigned)min_u64(FIRST_INDEX_BITS, most_index_bits),
-        .most_index_bits = most_index_bits,
-        .texts = pages_allocate(capacity * TEXT_BYTES_PER_SPELLING),
+        .bases = allocate((size_t)1 << most_bucket_bits, sizeof(struct spelling *)),
+        .first_members = allocate((size_t)1 << most_bucket_bits, sizeof(uint16_t)),
+        .bucket_bits = (unsigned)min_u64(FIRST_BUCKET_BITS, most_bucket_bits),
+        .most_bucket_bits = most_bucket_bits,
+        .strays = allocate(stray_capacity, sizeof(uint32_t)),
+        .stray_capacity = stray_capacity,
+        .texts = allocate(capacity, TEXT_BYTES_PER_SPELLING),
         .names = names,
     };
+    start_empty(&cache);
+    return cache;
 }
 
 static struct tally tally_from_quick(struct quick_tally quick)
@@ -55,12 +93,12 @@ static struct tally tally_from_quick(struct quick_tally quick)
 static void settle(struct spelling_cache *cache)
 {
     struct row row;
-    for (size_t i = 1; i < cache->count; i++) {
+    for (size_t i = 0; i < places_for(cache->count); i++) {
         struct spelling *spelling = &cache->spellings[i];
-        if (!spelling->tally.count_and_sum)
+        if (!spelling->length || !spelling->tally.count_and_sum)
             continue;
         struct tally tally = tally_from_quick(spelling->tally);
-        row_parse_name(spelling->text, cache->separator, &row);
+        row_parse_name(text_of_spelling(spelling), cache->separator, &row);
         tally_table_add(cache->names, row.name, &tally);
         spelling->tally = (struct quick_tally){0};
     }
@@ -70,18 +108,21 @@ static void settle(struct spelling_cache *cache)
 void spelling_cache_reset(struct spelling_cache *cache, char separator)
 {
     settle(cache);
-    memset(cache->index, 0, index_size(cache) * sizeof *cache->index);
-    cache->count = 1;
-    cache->text_bytes = 0;
+    memset(cache->spellings, 0, places_for(cache->count) * sizeof *cache->spellings);
+    if (cache->stray_count)
+        memset(cache->strays, 0, cache->stray_capacity * sizeof *cache->strays);
+    start_empty(cache);
     cache->separator = separator;
 }
 
 void spelling_cache_finish(struct spelling_cache *cache)
 {
     settle(cache);
-    pages_free(cache->spellings, cache->capacity * sizeof *cache->spellings);
-    pages_free(cache->index, sizeof *cache->index << cache->most_index_bits);
-    pages_free(cache->texts, cache->capacity * TEXT_BYTES_PER_SPELLING);
+    pages_free(cache->spellings, places_for(cache->capacity) * sizeof *cache->spellings);
+    free(cache->bases);
+    free(cache->first_members);
+    free(cache->strays);
+    free(cache->texts);
 }
 
 void spelling_cache_maintain(struct spelling_cache *cache, size_t batch_rows)
@@ -89,58 +130,122 @@ void spelling_cache_maintain(struct spelling_cache *cache, size_t batch_rows)
     cache->unsettled_rows += batch_rows;
     if (cache->unsettled_rows >= SETTLE_AFTER_ROWS)
         settle(cache);
-    if (cache->count * WANTED_INDEX_ROOM > index_size(cache) &&
-        cache->index_bits < cache->most_index_bits) {
+    if (cache->count >> cache->bucket_bits >= CROWDED_BUCKET_MEMBERS &&
+        cache->bucket_bits < cache->most_bucket_bits) {
+        cache->bucket_bits =
+            (unsigned)min_u64(cache->bucket_bits + BUCKET_GROWTH_BITS, cache->most_bucket_bits);
         /* The spellings come back as their rows do. */
         spelling_cache_reset(cache, cache->separator);
-        cache->index_bits =
-            (unsigned)min_u64(cache->index_bits + INDEX_GROWTH_BITS, cache->most_index_bits);
     }
 }
 
-ALWAYS_INLINE bool ends_search(const struct spelling_cache *cache, size_t at, struct text text)
+/* Where the index has the stray, or the vacancy where it belongs. */
+static uint32_t *find_stray(const struct spelling_cache *cache, struct text text)
 {
-    uint32_t offset = cache->index[at];
-    return offset ? text_equal(spelling_at(cache->spellings, offset)->text, text) : at != 0;
+    for (size_t at = checksum_bytes(text.bytes, text.length, 0);; at++) {
+        uint32_t *link = &cache->strays[at & (cache->stray_capacity - 1)];
+        if (!*link || text_equal(text_of_spelling(&cache->spellings[*link - 1]), text))
+            return link;
+    }
 }
 
-/* Where the index has the spelling, or the vacancy where it belongs. */
-static uint32_t *find(const struct spelling_cache *cache, struct text text, uint32_t home)
+static struct spelling *random_base(struct spelling_cache *cache)
 {
-    if (ends_search(cache, home, text))
-        return &cache->index[home];
-    size_t at = checksum_bytes(text.bytes, text.length, 0) & (index_size(cache) - 1);
-    while (!ends_search(cache, at, text))
-        at = (at + 1) & (index_size(cache) - 1);
-    return &cache->index[at];
+    return cache->spellings + random_below(&cache->random, (uint32_t)base_limit(cache->count));
 }
 
-/* Returns the new spelling's offset, or 0 if the text is not let in. */
-static uint32_t admit(struct spelling_cache *cache, struct text text)
+/* Whether each member of the bucket would find its place vacant at that base. */
+static bool bucket_fits(const struct spelling_cache *cache, size_t bucket,
+                        const struct spelling *base)
 {
+    size_t member = cache->first_members[bucket];
+    while (member && !base[member - 1].bytes)
+        member = cache->bases[bucket][member - 1].next_member;
+    return !member;
+}
+
+static void move_bucket(struct spelling_cache *cache, size_t bucket, struct spelling *base)
+{
+    for (size_t member = cache->first_members[bucket]; member;
+         member = base[member - 1].next_member) {
+        base[member - 1] = cache->bases[bucket][member - 1];
+        cache->bases[bucket][member - 1] = (struct spelling){0};
+    }
+    cache->bases[bucket] = base;
+}
+
+/* Moves the bucket until the home is vacant. False if it has a member there, or fits nowhere. */
+static bool vacate(struct spelling_cache *cache, struct home home)
+{
+    size_t distance = home.distance_bytes / sizeof(struct spelling);
+    const struct spelling *members = cache->bases[home.bucket];
+    if (!members[distance].bytes)
+        return true;
+    for (size_t member = cache->first_members[home.bucket]; member;
+         member = members[member - 1].next_member)
+        if (member - 1 == distance)
+            return false;
+    for (size_t tried = 0; tried < MOST_TRIED_BASES; tried++) {
+        struct spelling *base = random_base(cache);
+        if (!base[distance].bytes && bucket_fits(cache, home.bucket, base)) {
+            move_bucket(cache, home.bucket, base);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Takes a place for a new spelling: its home, or else any, which `stray_link` then leads to. */
+static struct spelling *take_place(struct spelling_cache *cache, struct home home,
+                                   uint32_t *stray_link)
+{
+    struct spelling *place;
+    cache->count++;
+    if (vacate(cache, home)) {
+        place = spelling_at(cache->bases, home);
+        place->next_member = cache->first_members[home.bucket];
+        cache->first_members[home.bucket] = (uint16_t)(place - cache->bases[home.bucket] + 1);
+        return place;
+    }
+    do
+        place = random_base(cache);
+    while (place->bytes);
+    *stray_link = (uint32_t)(place - cache->spellings + 1);
+    cache->stray_count++;
+    return place;
+}
+
+/* NULL if the text is not there and is not let in. */
+static struct spelling *find_or_admit(struct spelling_cache *cache, struct text text,
+                                      struct home home)
+{
+    struct spelling *spelling = spelling_at(cache->bases, home);
+    if (spelling->length && text_equal(text_of_spelling(spelling), text))
+        return spelling;
+    uint32_t *stray_link = find_stray(cache, text);
+    if (*stray_link)
+        return &cache->spellings[*stray_link - 1];
     if (cache->count == cache->capacity ||
         cache->text_bytes + text.length > cache->capacity * TEXT_BYTES_PER_SPELLING ||
         !row_is_spelling(text, cache->separator))
-        return 0;
-    struct spelling *spelling = &cache->spellings[cache->count];
-    text.bytes = memcpy(cache->texts + cache->text_bytes, text.bytes, text.length);
+        return NULL;
+    spelling = take_place(cache, home, stray_link);
+    spelling->bytes = memcpy(cache->texts + cache->text_bytes, text.bytes, text.length);
+    spelling->length = (uint32_t)text.length;
     cache->text_bytes += text.length;
-    *spelling = (struct spelling){.text = text};
     if (text.length <= SPELLING_HEAD_BYTES &&
         !memchr(text.bytes, cache->separator, text.length - 1))
         memcpy(spelling->head, text.bytes, text.length);
-    return (uint32_t)(cache->count++ * sizeof *spelling);
+    return spelling;
 }
 
-bool spelling_cache_add(struct spelling_cache *cache, struct text text, uint32_t home,
+bool spelling_cache_add(struct spelling_cache *cache, struct text text, struct home home,
                         int32_t tenths)
 {
-    uint32_t *offset = find(cache, text, home);
-    if (!*offset)
-        *offset = admit(cache, text);
-    if (!*offset)
+    struct spelling *spelling = find_or_admit(cache, text, home);
+    if (!spelling)
         return false;
-    struct quick_tally *tally = &spelling_at(cache->spellings, *offset)->tally;
+    struct quick_tally *tally = &spelling->tally;
     uint32_t above = (uint32_t)(TENTHS_BIAS + tenths), below = (uint32_t)(TENTHS_BIAS - tenths);
     tally->count_and_sum += (1ULL << COUNT_SHIFT) + above;
     tally->above = above > tally->above ? above : tally->above;

@@ -348,7 +348,7 @@ static void every_usual_value_stays_on_the_fast_path_with_any_line_end(void)
     static const char *const line_ends[] = {"\n", "\r\n", "\r"};
     for (size_t i = 0; i < LENGTH_OF(line_ends); i++) {
         struct sheet *sheet = sheet_create(';', line_ends[i]);
-        for (int tenths = -999; tenths <= 9999; tenths++)
+        for (int tenths = -9999; tenths <= 9999; tenths++)
             add_usual_row(sheet, (size_t)abs(tenths) % 3000, tenths);
         size_t usual_lines = sheet->lines;
         /* The last window's worth of a slice is always the general parser's. */
