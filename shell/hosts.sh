@@ -13,12 +13,14 @@ holder_pids=() host_commands=() host_task_memory=()
 
 # All hosts are asked at once. Leaves the descriptors of their answers in `answers`.
 start_holders() {
-    local base_directory=$1 host quoted directory answer
+    local base_directory=$1 host quoted as_the_user_had_it answer
     shell_quote "$base_directory"
-    directory=$quoted
+    as_the_user_had_it="cd $quoted;"
+    shell_quote "${TMPDIR:-/tmp}"
+    as_the_user_had_it+=" export TMPDIR=$quoted;"
     shell_quote "${SPILLGRAM_REMOTE:-spillgram} serve-task"
     for host in "${!host_names[@]}"; do
-        host_commands[host]="cd $directory; ${host_logins[host]} $quoted"
+        host_commands[host]="$as_the_user_had_it ${host_logins[host]} $quoted"
         exec {answer}< <(exec "$BIN_DIR/hold-host" --name="${host_names[host]}" \
             --command="${host_commands[host]}" </dev/null)
         holder_pids+=("$!") answers+=("$answer")

@@ -77,6 +77,16 @@ test_a_host_gets_a_shared_file_once() {
     expect_equal 1 "$(sort -u hosts/a/seen | wc -l)"
 }
 
+test_a_login_command_gets_the_users_temporary_directory() {
+    prepare_small_job
+    mkdir 'my tmp'
+    printf '#!/bin/sh\necho "$TMPDIR" >>seen; shift; exec sh -c "$*"\n' | install /dev/stdin login
+    TMPDIR="$PWD/my tmp" SPILLGRAM_REMOTE=$(printf %q "$ROOT/orchestrate.sh") \
+        build model "${SMALL[@]}" --shards 2 --hosts <(echo 2/./login here)
+    expect_equal "$PWD/my tmp" "$(sort -u seen)"
+    expect_equal './login here' "$(hosts_of model count)"
+}
+
 test_a_host_that_dies_in_mid_run_has_its_tasks_run_by_the_other() {
     local job
     start_host a && start_host b
