@@ -48,8 +48,9 @@ take_text() {
 
 take_number() {
     take_value
-    [[ $flag_value =~ ^[0-9]{1,18}$ ]] && ((10#$flag_value >= $2 && 10#$flag_value <= $3)) ||
+    if [[ ! $flag_value =~ ^[0-9]{1,18}$ ]] || ((10#$flag_value < $2 || 10#$flag_value > $3)); then
         refuse_value "a whole number from $2 to $3"
+    fi
     printf -v "$1" %d $((10#$flag_value))
 }
 

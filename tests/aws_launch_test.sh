@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Setting up, uploading and launching, against a mock of AWS.
+# shellcheck disable=SC2016 # the aws shim expands its faults
 # shellcheck source=aws/lib.sh
 source "$(dirname "$0")/aws/lib.sh"
 

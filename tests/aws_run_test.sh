@@ -5,6 +5,7 @@ source "$(dirname "$0")/aws/instances.sh"
 
 test_a_run_gives_what_a_local_run_gives_whatever_its_files_are_called() {
     use_mock
+    # shellcheck disable=SC2016 # these names must stay text
     local odd=$'-it\'s "$(touch hacked)" {} 100%0A é\n.txt' export='my $(lm) 1.arpa'
     touch "$MOCK/build-for-real"
     mkdir -p texts/deep objects remote

@@ -19,11 +19,13 @@ test_a_full_disk_at_any_step_is_one_clear_error_and_resumes() {
             # A copy takes the link's place.
             expect_same_results new disk/model
         elif ((status != 1 || ${#messages[@]} != 1)) ||
-            [[ $messages != *'No space left on device; make room'* ]]; then
+            [[ ${messages[0]} != *'No space left on device; make room'* ]]; then
             fail "status $status after $fault at ${steps[at - 1]}: ${messages[*]}"
         fi
         expect_results_of_one_run
-        [[ -z ${THOROUGH-} ]] && ((RANDOM % 6)) || expect_resume
+        if [[ -n ${THOROUGH-} ]] || ((RANDOM % 6 == 0)); then
+            expect_resume
+        fi
     done
 }
 

@@ -10,7 +10,8 @@ faulty() {
 
 clear_fault_state() {
     [[ -d state ]] || mkdir state
-    : >state/steps >state/count >state/struck >state/go
+    local file
+    for file in steps count struck go; do : >"state/$file"; done
 }
 
 # A command in the background would ignore Ctrl-C, so the signals are set as on a terminal.

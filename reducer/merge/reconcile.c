@@ -7,6 +7,7 @@
 #include "common/model/shard_totals.h"
 #include "reducer/merge/follower_sums.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* An order below the highest, with the context that is being summed. */
@@ -187,6 +188,7 @@ void reconcile_shard(const struct reconcile_settings *settings)
 {
     struct reconciler reconciler = {.vocabulary = vocabulary_open(settings->vocabulary_path),
                                     .order = (unsigned)settings->order};
+    assert(reconciler.order >= MIN_ORDER && reconciler.order <= MAX_ORDER);
     allocate_tables(&reconciler, settings->memory_bytes);
     for (unsigned order = MIN_ORDER; order <= reconciler.order; order++)
         reconciler.writers[order] = shard_writer_create(settings->prefix, order);

@@ -51,6 +51,10 @@ inherit_settings() {
     done
 }
 
+inherit_market() {
+    [[ $(record_text "$RECORDS/$ATTEMPT.launch" on_demand) != true ]] || ON_DEMAND=true
+}
+
 request_instance() {
     local type=$1 subnet=$2 token
     local tags="{Key=$RUN_TAG,Value=$RUN},{Key=$ATTEMPT_TAG,Value=$ATTEMPT}"

@@ -47,7 +47,7 @@ relaunch() {
             die "$REASON; giving up after $relaunches relaunches. Finished tasks are kept;" \
                 "to go on: $PROGRAM launch $RUN [--instance-type TYPE,...] [--on-demand]"
         inherit_settings
-        [[ $(record_text "$RECORDS/$ATTEMPT.launch" on_demand) != true ]] || ON_DEMAND=true
+        inherit_market
         make_plan
         launch_attempt $((relaunches + 1))
     fi

@@ -81,7 +81,7 @@ in_background() {
 # Sets RUN.
 upload_sample() {
     printf 'The cat sat on the mat. The cat sat on the rug.\n%.0s' 1 2 3 >sample.txt
-    RUN=$(spillgram_aws upload --bucket "$BUCKET" --input sample.txt "$@")
+    RUN=$(spillgram_aws upload --bucket "$BUCKET" --input sample.txt)
 }
 
 launch_sample() {

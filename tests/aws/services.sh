@@ -21,6 +21,7 @@ stop_services() {
 }
 
 read_moto_endpoint() {
+    # shellcheck disable=SC2034 # the tests read it
     MOCK_ENDPOINT=$(grep -som 1 'http://127\.0\.0\.1:[1-9][0-9]*' "$SERVICES/moto.log")
 }
 
