@@ -166,8 +166,10 @@ int watcher_run(const struct graph *graph, const char *const dispatcher[])
 {
     int ends[2], complaints = memory_file_create();
     int pending = open(PENDING_PATH, O_RDONLY | O_CLOEXEC);
-    if (pending < 0 || pipe2(ends, O_CLOEXEC) != 0 || prctl(PR_SET_CHILD_SUBREAPER, 1) != 0)
+    if (pending < 0 || pipe2(ends, O_CLOEXEC) != 0)
         fail_errno("cannot start the workers");
+    /* Emulators such as qemu-user refuse this. Orphans then still die, but we cannot await them. */
+    (void)prctl(PR_SET_CHILD_SUBREAPER, 1);
     signal(SIGTERM, note_signal);
     pid_t child = child_start(dispatcher, pending, ends[1], complaints);
     close(ends[1]);
