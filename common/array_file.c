@@ -15,7 +15,7 @@ enum {
 
 static void encode_header(uint8_t header[HEADER_BYTES], const struct block_format *format)
 {
-    store_u32(header, load_u32("SPGA"));
+    store_u32(header, load_u32(ARRAY_FILE_MAGIC));
     store_u32(header + 4, load_u32(format->letters));
     store_u64(header + 8, format->version);
 }

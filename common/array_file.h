@@ -12,6 +12,8 @@
 #include "common/mapped_file.h"
 #include "common/text_writer.h"
 
+#define ARRAY_FILE_MAGIC "SPGA"
+
 struct array_entry {
     uint64_t offset, length, checksum;
 };

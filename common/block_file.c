@@ -19,7 +19,7 @@ enum {
 
 static void encode_file_header(uint8_t header[FILE_HEADER_BYTES], const struct block_format *format)
 {
-    store_u32(header, load_u32("SPGM"));
+    store_u32(header, load_u32(BLOCK_FILE_MAGIC));
     store_u32(header + 4, load_u32(format->letters));
     store_u32(header + 8, format->version);
 }

@@ -14,6 +14,8 @@
 #include "common/bytes.h"
 #include "common/output_file.h"
 
+#define BLOCK_FILE_MAGIC "SPGM"
+
 enum {
     BLOCK_BYTES = 32 << 10,   /* what a reader or a writer holds, unless one record is larger */
     BLOCK_PADDING_BYTES = 64, /* may be read past a block's end, or written past a reservation */

@@ -29,6 +29,16 @@ static inline struct text text_of(const char *string)
     return (struct text){string, strlen(string)};
 }
 
+static inline struct text text_between(const char *from, const char *to)
+{
+    return (struct text){from, (size_t)(to - from)};
+}
+
+static inline const char *text_end(struct text text)
+{
+    return text.bytes + text.length;
+}
+
 /* Byte order; a prefix comes first. */
 static inline int text_compare(struct text a, struct text b)
 {

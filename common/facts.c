@@ -1,6 +1,7 @@
 #include "common/facts.h"
 
 #include "common/memory.h"
+#include "common/utf8.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -57,12 +58,9 @@ json_t *json_string_lossy(const char *bytes, size_t length)
 {
     utf8proc_uint8_t *valid = allocate(length + 1, 3);
     size_t used = 0;
-    for (size_t at = 0; at < length;) {
-        utf8proc_int32_t code_point;
-        utf8proc_ssize_t step = utf8proc_iterate((const utf8proc_uint8_t *)bytes + at,
-                                                 (utf8proc_ssize_t)(length - at), &code_point);
-        used += (size_t)utf8proc_encode_char(step > 0 ? code_point : 0xfffd, valid + used);
-        at += step > 0 ? (size_t)step : 1;
+    for (const char *at = bytes, *end = bytes + length; at < end;) {
+        int32_t code = utf8_next(&at, end);
+        used += (size_t)utf8proc_encode_char(code == UTF8_INVALID ? 0xfffd : code, valid + used);
     }
     json_t *string = json_stringn((const char *)valid, used);
     free(valid);

@@ -1,6 +1,6 @@
 /* What a task found out, for report.json: one JSON object on its stdout. The runner keeps it in
- * the task's marker. It shows the strings in "warnings" to the user, adds up the numbers in
- * "totals" over all tasks, and copies any other key to the top of the report. */
+ * the task's marker. It shows the strings in "warnings" and "notes" to the user, adds up the
+ * numbers in "totals" over all tasks, and copies any other key to the top of the report. */
 #ifndef COMMON_FACTS_H
 #define COMMON_FACTS_H
 

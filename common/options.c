@@ -74,12 +74,6 @@ static double take_real(const struct option_spec *option, struct arguments *argu
     return number;
 }
 
-static void append_string(struct string_list *list, const char *string)
-{
-    list->items = grow_array(list->items, &list->capacity, list->count + 1, sizeof *list->items);
-    list->items[list->count++] = string;
-}
-
 static void take_slice(const struct option_spec *option, struct arguments *arguments)
 {
     struct slice_list *list = option->target;
@@ -111,7 +105,7 @@ static void take_option(const struct option_spec *option, struct arguments *argu
         break;
     case OPTION_LIST:
         do
-            append_string(option->target, take_value(option, arguments));
+            string_list_add(option->target, take_value(option, arguments));
         while (*arguments->next && !is_flag(*arguments->next));
         break;
     case OPTION_SLICE:
@@ -142,7 +136,7 @@ void options_parse(const struct command_spec *command, int argc, char **argv)
         } else if (flags_ended || !is_flag(argument)) {
             if (!command->operands)
                 fail_usage("unexpected argument '%s'", argument);
-            append_string(command->operands, argument);
+            string_list_add(command->operands, argument);
         } else if (strcmp(argument, "--") == 0) {
             flags_ended = true;
         } else if (strcmp(argument, "--version") == 0) {

@@ -3,13 +3,9 @@
 #define COMMON_OPTIONS_H
 
 #include "common/slice.h"
+#include "common/string_list.h"
 
 #include <stdbool.h>
-
-struct string_list {
-    const char **items;
-    size_t count, capacity;
-};
 
 /* The comment beside each kind is the type that `target` points to. */
 enum option_kind {

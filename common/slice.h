@@ -5,6 +5,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* How much of a file's start may decide how all of it is read. No file is cut within it. */
+enum {
+    FILE_HEAD_BYTES = 1 << 20
+};
+
 struct slice {
     const char *path; /* where the plain bytes are: the user's file, or an unpacked copy of it */
     const char *name; /* the user's name for the file, for messages */

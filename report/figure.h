@@ -2,7 +2,7 @@
 #ifndef REPORT_FIGURE_H
 #define REPORT_FIGURE_H
 
-#include "runner/system.h"
+#include "common/units.h"
 
 typedef struct short_text figure_format(double figure);
 

@@ -1,8 +1,8 @@
 #include "report/gnuplot.h"
 
 #include "common/child.h"
+#include "common/files.h"
 #include "report/html.h"
-#include "runner/system.h"
 
 #include <ctype.h>
 #include <math.h>

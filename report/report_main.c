@@ -1,4 +1,5 @@
 #include "common/bytes.h"
+#include "common/files.h"
 #include "common/memory.h"
 #include "common/output_file.h"
 #include "report/page.h"
@@ -6,6 +7,7 @@
 #include <stdlib.h>
 
 #define PAGE_NAME "report.html"
+#define PAGE_START "<!DOCTYPE html"
 
 static char *render(const struct string_list *directories, size_t *length)
 {
@@ -19,6 +21,18 @@ static char *render(const struct string_list *directories, size_t *length)
         fail_errno("cannot make the page");
     runs_free(&runs);
     return text;
+}
+
+/* A slip of the hand must not replace a model's file. */
+static void check_is_no_other_file(const char *path)
+{
+    char start[sizeof PAGE_START] = "";
+    FILE *file = is_stream(path) ? NULL : fopen(path, "re");
+    if (!file)
+        return;
+    if (fread(start, 1, strlen(PAGE_START), file) > 0 && strcasecmp(start, PAGE_START) != 0)
+        fail_usage("%s exists and is no web page; name another --output", path);
+    fclose(file);
 }
 
 static void publish(const char *path, const char *text, size_t length)
@@ -49,6 +63,8 @@ int main(int argc, char **argv)
     options_parse(&command, argc, argv);
     if (directories.count == 0)
         fail_usage("report needs the --out-dir of a job");
+    if (output)
+        check_is_no_other_file(output);
     size_t length;
     char *text = render(&directories, &length);
     if (output)

@@ -1,4 +1,5 @@
 #include "common/bytes.h"
+#include "common/files.h"
 #include "common/options.h"
 #include "runner/layout.h"
 #include "runner/lock.h"

@@ -2,8 +2,8 @@
 
 #include "common/bytes.h"
 #include "common/fail.h"
+#include "common/files.h"
 #include "runner/layout.h"
-#include "runner/system.h"
 
 #include <fcntl.h>
 #include <limits.h>

@@ -1,6 +1,7 @@
 #include "runner/declarations.h"
 
 #include "common/checksum.h"
+#include "common/files.h"
 #include "common/memory.h"
 #include "common/options.h"
 #include "mapper/input/chunk_plan.h"
@@ -8,7 +9,6 @@
 #include "runner/input_list.h"
 #include "runner/layout.h"
 #include "runner/records.h"
-#include "runner/system.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -79,14 +79,15 @@ static size_t take_task_option(struct loader *loader, struct task_draft *draft, 
     if (strcmp(option, "--in") == 0 || strcmp(option, "--out") == 0) {
         size_t taken = 1;
         for (; strncmp(words[taken], "--", 2) != 0; taken++)
-            words_add(option[2] == 'i' ? &draft->inputs : &draft->outputs, words[taken]);
+            string_list_add(option[2] == 'i' ? &draft->inputs : &draft->outputs, words[taken]);
         return taken;
     }
-    bool *flag = strcmp(option, "--remote") == 0       ? &task->remote
-                 : strcmp(option, "--alone") == 0      ? &task->alone
-                 : strcmp(option, "--repeatable") == 0 ? &task->repeatable
-                 : strcmp(option, "--all-texts") == 0  ? &task->lists_inputs
-                                                       : NULL;
+    bool *flag = strcmp(option, "--remote") == 0        ? &task->remote
+                 : strcmp(option, "--alone") == 0       ? &task->alone
+                 : strcmp(option, "--repeatable") == 0  ? &task->repeatable
+                 : strcmp(option, "--reads-heads") == 0 ? &task->reads_heads
+                 : strcmp(option, "--all-texts") == 0   ? &task->lists_inputs
+                                                        : NULL;
     if (flag) {
         *flag = true;
         return 1;
@@ -104,7 +105,7 @@ static size_t take_task_option(struct loader *loader, struct task_draft *draft, 
     if (strcmp(option, "--stage") == 0)
         task->stage = stage_named(loader, words[1]);
     else if (strcmp(option, "--tune") == 0)
-        words_add(&draft->tuning, words[1]);
+        string_list_add(&draft->tuning, words[1]);
     else if (strcmp(option, "--chunk") == 0)
         add_chunk(loader, task, words[1]);
     else if (strcmp(option, "--estimate") == 0)
@@ -165,7 +166,10 @@ static void declare_scratch(struct loader *loader, const char **paths, size_t co
 /* A symbolic link is followed, as it would be by writing to it. */
 static void declare_destination(struct loader *loader, const char *path, const char *destination)
 {
-    char *resolved = realpath(destination, NULL);
+    /* Resolved, /dev/fd/63 would be a descriptor of this process, which ends long before the job.
+     */
+    char *resolved =
+        is_stream(destination) ? format_string("%s", destination) : realpath(destination, NULL);
     if (!resolved && errno == ENOENT) {
         const char *name = strrchr(destination, '/');
         char *directory = format_string("%.*s/", (int)(name - destination), destination);
@@ -233,8 +237,8 @@ static void declare(struct loader *loader, const char *kind, const char **words,
         loader->plan = chunk_plan_read(words[0]);
         job->first_planned_task = builder->graph.count.tasks;
     } else if (strcmp(kind, "setting") == 0) {
-        words_add(&loader->settings, words[0]);
-        words_add(&loader->settings, words[1]);
+        string_list_add(&loader->settings, words[0]);
+        string_list_add(&loader->settings, words[1]);
     } else if (strcmp(kind, "edition") == 0) {
         for (size_t i = 0; i < count; i++)
             job->edition = checksum_bytes(words[i], strlen(words[i]) + 1, job->edition);

@@ -1,9 +1,10 @@
 #include "runner/disk_space.h"
 
 #include "common/bytes.h"
+#include "common/files.h"
 #include "common/memory.h"
+#include "common/units.h"
 #include "runner/journal.h"
-#include "runner/system.h"
 
 #include <ftw.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "common/bytes.h"
+#include "common/files.h"
 #include "common/options.h"
 #include "runner/layout.h"
 #include "runner/status.h"
-#include "runner/system.h"
 
 int main(int argc, char **argv)
 {

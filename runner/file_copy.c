@@ -2,8 +2,8 @@
 
 #include "common/bytes.h"
 #include "common/fail.h"
+#include "common/files.h"
 #include "common/mapped_file.h"
-#include "runner/system.h"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -2,7 +2,7 @@
 
 #include "common/checksum.h"
 #include "common/fail.h"
-#include "runner/system.h"
+#include "common/files.h"
 
 #include <string.h>
 
@@ -52,14 +52,15 @@ uint64_t task_input_bytes(const struct graph *graph, const struct task *task)
     return bytes;
 }
 
-void graph_check_source(const struct graph *graph, const struct file *file)
+void graph_check_source(const struct graph *graph, struct file *file)
 {
     const char *path = graph_string(graph, file->path);
-    struct stat status;
+    struct stat status = {0};
     if (stat(path, &status) == 0 && file_stamp(&status) == file->stamp)
         return;
     /* A chmod or a new link also changes the stamp. */
     if (graph->job->disposable || !content_matches(path, graph->job->workers, file->content))
         fail("%s changed during the run; run the command again once it is whole",
              graph_string(graph, file->name));
+    file->stamp = file_stamp(&status);
 }

@@ -66,7 +66,7 @@ struct task {
     struct span ranges;
     uint32_t barrier; /* it starts only when all tasks before this one are done */
     uint64_t estimate_bytes;
-    bool remote, alone, repeatable;
+    bool remote, alone, repeatable, reads_heads;
     bool lists_inputs; /* gets the paths of its inputs on stdin */
 
     bool remade; /* runs only to bring back outputs whose content is known */
@@ -160,6 +160,6 @@ static inline bool task_is_scheduled(const struct task *task)
 uint64_t task_key(const struct graph *graph, const struct task *task);
 uint64_t task_input_bytes(const struct graph *graph, const struct task *task);
 /* Fails if a file of the user's no longer holds what was hashed. */
-void graph_check_source(const struct graph *graph, const struct file *file);
+void graph_check_source(const struct graph *graph, struct file *file);
 
 #endif

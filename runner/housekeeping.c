@@ -1,5 +1,8 @@
 #include "runner/housekeeping.h"
 
+#include "common/array_file.h"
+#include "common/block_file.h"
+#include "common/files.h"
 #include "common/memory.h"
 #include "common/output_file.h"
 #include "runner/file_copy.h"
@@ -8,7 +11,6 @@
 #include "runner/marker.h"
 #include "runner/records.h"
 #include "runner/sealed_file.h"
-#include "runner/system.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -75,7 +77,7 @@ static json_t *read_ledger(void)
 
 static void write_ledger(json_t *paths)
 {
-    struct record_writer writer = {0};
+    struct buffer writer = {0};
     for (void *at = json_object_iter(paths); at; at = json_object_iter_next(paths, at))
         records_put(&writer, json_object_iter_key(at));
     sealed_file_write(LEDGER_PATH, LEDGER_FORMAT, (struct text){writer.bytes, writer.length});
@@ -88,7 +90,8 @@ static bool looks_like_ours(const struct graph *graph, const struct file *file)
     char head[4];
     int fd = open(graph_string(graph, file->path), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     bool ours = fd >= 0 && read(fd, head, sizeof head) == sizeof head &&
-                memcmp(head, "SPGM", sizeof head) == 0;
+                (load_u32(head) == load_u32(BLOCK_FILE_MAGIC) ||
+                 load_u32(head) == load_u32(ARRAY_FILE_MAGIC));
     if (fd >= 0)
         close(fd);
     return ours || marker_exists(graph_string(graph, graph->tasks[file->producer].name));

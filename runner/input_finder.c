@@ -1,5 +1,6 @@
 #include "runner/input_finder.h"
 
+#include "common/files.h"
 #include "common/memory.h"
 #include "common/output_file.h"
 #include "runner/input_list.h"
@@ -8,18 +9,18 @@
 #include "runner/manifest.h"
 #include "runner/sealed_file.h"
 #include "runner/stream_copy.h"
-#include "runner/system.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 struct finder {
     const struct input_search *search;
-    struct record_writer list;
+    struct buffer list, kinds;
     size_t count;
     struct manifest results;
     struct stat work_directory;
@@ -54,7 +55,10 @@ static void add_file(struct finder *finder, const char *path, const char *name)
         !content_of_file(path, (unsigned)finder->search->threads, &input.content))
         fail_errno("cannot read %s", name);
     input_list_put(&finder->list, &input);
-    finder->count++;
+    char *line = format_string("%zu %s %" PRIu64 "\n", finder->count++, packing_name(input.packing),
+                               input.content.size_bytes);
+    buffer_put(&finder->kinds, text_of(line));
+    free(line);
 }
 
 static void add_stream(struct finder *finder, int fd, const char *name)
@@ -193,9 +197,11 @@ void input_finder_run(const struct input_search *search, const struct string_lis
                         finder.first_passed_over);
     if (finder.count == 0)
         fail("the directory %s holds no files to read", arguments->items[0]);
-    if (!replace_file_unsynced(INPUTS_PATH, (struct text){finder.list.bytes, finder.list.length}))
+    if (!replace_file_unsynced(INPUTS_PATH, buffer_text(&finder.list)) ||
+        !replace_file_unsynced(INPUT_KINDS_PATH, buffer_text(&finder.kinds)))
         fail_errno("cannot write %s", INPUTS_PATH);
     free(finder.first_passed_over);
     free(finder.list.bytes);
+    free(finder.kinds.bytes);
     manifest_free(&finder.results);
 }

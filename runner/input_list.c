@@ -1,27 +1,25 @@
 #include "runner/input_list.h"
 
 #include "common/fail.h"
+#include "common/files.h"
 #include "runner/layout.h"
-#include "runner/system.h"
 
 #include <stdlib.h>
 
 enum {
     FIELD_PATH,
     FIELD_NAME,
-    FIELD_PACKING,
     FIELD_SIZE,
     FIELD_HASH,
     FIELD_STAMP,
     FIELD_COUNT,
 };
 
-void input_list_put(struct record_writer *list, const struct input *input)
+void input_list_put(struct buffer *list, const struct input *input)
 {
     record_begin(list, FIELD_COUNT);
     records_put(list, input->path);
     records_put(list, input->name);
-    records_put(list, packing_name(input->packing));
     record_put_number(list, input->content.size_bytes);
     record_put_number(list, input->content.hash);
     record_put_number(list, input->stamp);

@@ -1,5 +1,5 @@
-/* The user's inputs as plain files, each with its kind and the hash of its content. The list is a
- * file of records (records.h), which the planner and shell/inputs.sh read. */
+/* The user's inputs as plain files, each with the hash of its content. The list is a
+ * file of records (records.h), which the planner reads. */
 #ifndef RUNNER_INPUT_LIST_H
 #define RUNNER_INPUT_LIST_H
 
@@ -15,7 +15,7 @@ struct input {
     uint64_t stamp;
 };
 
-void input_list_put(struct record_writer *list, const struct input *input);
+void input_list_put(struct buffer *list, const struct input *input);
 void input_list_read(void (*visit)(void *context, const struct input *input), void *context);
 
 #endif

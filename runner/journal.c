@@ -1,9 +1,9 @@
 #include "runner/journal.h"
 
 #include "common/facts.h"
+#include "common/files.h"
 #include "common/memory.h"
 #include "runner/layout.h"
-#include "runner/system.h"
 
 #include <fcntl.h>
 #include <stdarg.h>
@@ -53,9 +53,11 @@ void journal_warning(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    json_t *message = json_string_lossy(text, strlen(text));
     json_t *given = journal_entries("warning");
-    bool fresh = json_array_size(given) < MAX_WARNINGS;
+    if (json_array_size(given) >= MAX_WARNINGS)
+        snprintf(text, sizeof text, "there are more warnings than these %d", MAX_WARNINGS);
+    json_t *message = json_string_lossy(text, strlen(text));
+    bool fresh = true;
     for (size_t i = 0; fresh && i < json_array_size(given); i++)
         fresh = !json_equal(message, json_array_get(given, i));
     if (fresh) {
@@ -68,11 +70,11 @@ void journal_warning(const char *format, ...)
 
 void journal_task_messages(const json_t *facts, bool quiet)
 {
-    size_t i;
-    const json_t *message;
-    json_array_foreach(json_object_get(facts, "warnings"), i, message) if (json_is_string(message))
-        journal_warning("%s", json_string_value(message));
-    json_array_foreach(json_object_get(facts, "notes"), i,
-                       message) if (json_is_string(message) && !quiet)
-        fprintf(stderr, "spillgram: note: %s\n", json_string_value(message));
+    const json_t *warnings = json_object_get(facts, "warnings");
+    const json_t *notes = json_object_get(facts, "notes");
+    const char *message;
+    for (size_t i = 0; (message = json_string_value(json_array_get(warnings, i))); i++)
+        journal_warning("%s", message);
+    for (size_t i = 0; !quiet && (message = json_string_value(json_array_get(notes, i))); i++)
+        fprintf(stderr, "spillgram: note: %s\n", message);
 }

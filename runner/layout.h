@@ -13,6 +13,7 @@
 #define RUN_DIRECTORY PRIVATE_DIRECTORY "/run"
 #define DECLARATIONS_PATH RUN_DIRECTORY "/declarations"
 #define INPUTS_PATH RUN_DIRECTORY "/inputs"
+#define INPUT_KINDS_PATH RUN_DIRECTORY "/kinds" /* for the shell: lines of NUMBER KIND SIZE */
 #define BOARD_PATH RUN_DIRECTORY "/board"
 #define JOURNAL_PATH RUN_DIRECTORY "/journal"
 #define PENDING_PATH RUN_DIRECTORY "/pending"

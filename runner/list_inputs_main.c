@@ -1,4 +1,5 @@
 #include "common/bytes.h"
+#include "common/files.h"
 #include "runner/content_hash.h"
 #include "runner/input_finder.h"
 #include "runner/layout.h"
@@ -37,7 +38,7 @@ int main(int argc, char **argv)
     char *bytes = read_whole_file(names_path, &length);
     if (!bytes)
         fail_errno("cannot read %s", names_path);
-    struct string_list names = words_of(bytes, length);
+    struct string_list names = string_list_of(bytes, length);
     if (names.count == 0)
         fail_usage("%s names no input", names_path);
     input_finder_run(&search, &names);

@@ -17,6 +17,7 @@ enum {
     FIELD_HASH,
     FIELD_EDITION,
     FIELD_STANDARD,
+    FIELD_JOB,
     FIELD_COUNT,
 };
 
@@ -34,6 +35,7 @@ static void add_record(struct manifest *manifest, const char **fields)
         .content = {record_number(fields[FIELD_SIZE]), record_number(fields[FIELD_HASH])},
         .edition = record_number(fields[FIELD_EDITION]),
         .standard = record_number(fields[FIELD_STANDARD]),
+        .job = record_number(fields[FIELD_JOB]),
     };
     add_stored(manifest, fields[FIELD_PATH], result);
 }
@@ -76,7 +78,7 @@ struct manifest manifest_read(const char *out_directory)
 
 void manifest_write(const struct manifest *manifest)
 {
-    struct record_writer writer = {0};
+    struct buffer writer = {0};
     for (size_t i = 0; i < manifest->count; i++) {
         const struct result *result = &manifest->results[i];
         record_begin(&writer, FIELD_COUNT);
@@ -85,6 +87,7 @@ void manifest_write(const struct manifest *manifest)
         record_put_number(&writer, result->content.hash);
         record_put_number(&writer, result->edition);
         record_put_number(&writer, result->standard);
+        record_put_number(&writer, result->job);
     }
     char *path = format_string("%s/" MANIFEST_NAME, manifest->directory);
     sealed_file_write(path, MANIFEST_FORMAT, (struct text){writer.bytes, writer.length});

@@ -1,6 +1,6 @@
 /* DIR/.spillgram/manifest: the results that we put in place, so that a later run can tell them
- * from the user's files. It is a sealed file of records: path, size, hash, edition, standard. Paths
- * inside DIR are stored relative to it, so that it can move. */
+ * from the user's files. It is a sealed file of records: path, size, hash, edition, standard, job.
+ * Paths inside DIR are stored relative to it, so that it can move. */
 #ifndef RUNNER_MANIFEST_H
 #define RUNNER_MANIFEST_H
 
@@ -13,6 +13,7 @@ struct result {
     struct content content;
     uint64_t edition;
     bool standard; /* we chose its name, not the user */
+    uint64_t job;  /* a hash of the name of the job that made it */
 };
 
 struct manifest {

@@ -2,11 +2,11 @@
 
 #include "common/checksum.h"
 #include "common/facts.h"
+#include "common/files.h"
 #include "common/memory.h"
 #include "common/output_file.h"
 #include "runner/layout.h"
 #include "runner/sealed_file.h"
-#include "runner/system.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 #include "runner/program.h"
 
 #include "common/child.h"
+#include "common/files.h"
 #include "common/memory.h"
 #include "runner/records.h"
-#include "runner/system.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -83,9 +83,9 @@ static pid_t start(const struct program *program, int input, int output, int mes
 {
     const char *name = program->command.bytes;
     char *path = format_string("%s/%s", program->bin_directory, name);
-    struct string_list argv = words_of(name, program->command.length);
+    struct string_list argv = string_list_of(name, program->command.length);
     argv.items[0] = *name == '/' ? name : path;
-    words_add(&argv, NULL);
+    string_list_add(&argv, NULL);
     pid_t child = child_start(argv.items, input, output, messages);
     free(argv.items);
     free(path);

@@ -1,5 +1,6 @@
 #include "runner/progress_view.h"
 
+#include "common/units.h"
 #include "runner/disk_space.h"
 #include "runner/journal.h"
 #include "runner/stage_lines.h"

@@ -1,4 +1,5 @@
 #include "common/options.h"
+#include "common/units.h"
 #include "runner/board.h"
 #include "runner/publisher.h"
 #include "runner/report.h"

@@ -1,10 +1,11 @@
 #include "runner/publisher.h"
 
+#include "common/checksum.h"
+#include "common/files.h"
 #include "common/memory.h"
 #include "runner/file_copy.h"
 #include "runner/journal.h"
 #include "runner/layout.h"
-#include "runner/system.h"
 
 #include <libgen.h>
 #include <stdlib.h>
@@ -14,12 +15,6 @@
 static const char *destination_of(const struct graph *graph, const struct file *file)
 {
     return graph_string(graph, file->destination);
-}
-
-static bool is_stream(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
 }
 
 static void check_destination(const struct graph *graph, const struct file *file)
@@ -75,6 +70,12 @@ static bool is_same_file(const char *a, const char *b)
     return stat(a, &a_status) == 0 && stat(b, &b_status) == 0 && same_file(&a_status, &b_status);
 }
 
+static uint64_t job_of(const struct graph *graph)
+{
+    const char *name = graph_string(graph, graph->job->name);
+    return checksum_bytes(name, strlen(name), 0);
+}
+
 static void prepare_result(struct publication *publication, const struct file *file)
 {
     const struct graph *graph = publication->graph;
@@ -87,7 +88,7 @@ static void prepare_result(struct publication *publication, const struct file *f
     const char *name = manifest_short_path(&publication->after, destination);
     manifest_add(&publication->after,
                  (struct result){(char *)destination, file->content, graph->job->edition,
-                                 strcmp(name, slash ? slash + 1 : path) == 0});
+                                 strcmp(name, slash ? slash + 1 : path) == 0, job_of(graph)});
     if (file->presence == FILE_PUBLISHED)
         return;
     struct arrival arrival = {path, destination, NULL};
@@ -117,7 +118,8 @@ static void retire(struct publication *publication, const struct result *old)
     if (old->edition == graph->job->edition || !(whole_job || publication->changes_results) ||
         is_an_input(graph, old->path)) {
         manifest_add(&publication->after, *old);
-    } else if (old->standard && content_matches(old->path, graph->job->workers, old->content)) {
+    } else if (old->standard && old->job == job_of(graph) &&
+               content_matches(old->path, graph->job->workers, old->content)) {
         remove_file(old->path);
         sync_directory_of(old->path);
     } else {

@@ -42,35 +42,17 @@ uint64_t record_number(const char *word)
     return strtoull(word, NULL, 10);
 }
 
-void words_add(struct string_list *words, const char *word)
-{
-    words->items =
-        grow_array(words->items, &words->capacity, words->count + 1, sizeof *words->items);
-    words->items[words->count++] = word;
-}
-
-struct string_list words_of(const char *bytes, size_t length)
-{
-    struct string_list words = {0};
-    for (size_t at = 0; at < length; at += strlen(bytes + at) + 1)
-        words_add(&words, bytes + at);
-    return words;
-}
-
-void record_begin(struct record_writer *writer, size_t word_count)
+void record_begin(struct buffer *writer, size_t word_count)
 {
     record_put_number(writer, word_count);
 }
 
-void records_put(struct record_writer *writer, const char *word)
+void records_put(struct buffer *writer, const char *word)
 {
-    size_t length = strlen(word) + 1;
-    writer->bytes = grow_array(writer->bytes, &writer->capacity, writer->length + length, 1);
-    memcpy(writer->bytes + writer->length, word, length);
-    writer->length += length;
+    buffer_put(writer, (struct text){word, strlen(word) + 1});
 }
 
-void record_put_number(struct record_writer *writer, uint64_t number)
+void record_put_number(struct buffer *writer, uint64_t number)
 {
     char digits[DECIMAL_MAX_BYTES + 1];
     *put_decimal(digits, number) = '\0';

@@ -3,7 +3,8 @@
 #ifndef RUNNER_RECORDS_H
 #define RUNNER_RECORDS_H
 
-#include "common/options.h"
+#include "common/buffer.h"
+#include "common/string_list.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -21,17 +22,8 @@ struct record_reader record_reader_open(const char *bytes, size_t length);
 bool record_reader_next(struct record_reader *reader);
 uint64_t record_number(const char *word);
 
-void words_add(struct string_list *words, const char *word);
-/* Of bytes that are just words, each ended by a NUL, with no counts. */
-struct string_list words_of(const char *bytes, size_t length);
-
-struct record_writer {
-    char *bytes; /* for the caller to free() */
-    size_t length, capacity;
-};
-
-void record_begin(struct record_writer *writer, size_t word_count);
-void records_put(struct record_writer *writer, const char *word);
-void record_put_number(struct record_writer *writer, uint64_t number);
+void record_begin(struct buffer *writer, size_t word_count);
+void records_put(struct buffer *writer, const char *word);
+void record_put_number(struct buffer *writer, uint64_t number);
 
 #endif

@@ -1,9 +1,9 @@
 #include "runner/sealed_file.h"
 
 #include "common/checksum.h"
+#include "common/files.h"
 #include "common/memory.h"
 #include "common/output_file.h"
-#include "runner/system.h"
 
 #include <errno.h>
 #include <fcntl.h>

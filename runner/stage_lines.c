@@ -1,7 +1,7 @@
 #include "runner/stage_lines.h"
 
+#include "common/units.h"
 #include "runner/stage_tally.h"
-#include "runner/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 #include "runner/status.h"
 
 #include "common/facts.h"
+#include "common/files.h"
 #include "common/memory.h"
 #include "runner/layout.h"
 #include "runner/lock.h"

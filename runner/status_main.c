@@ -1,7 +1,7 @@
 #include "common/bytes.h"
 #include "common/options.h"
+#include "common/units.h"
 #include "runner/status.h"
-#include "runner/system.h"
 
 #include <stdio.h>
 

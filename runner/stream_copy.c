@@ -1,10 +1,11 @@
 #include "runner/stream_copy.h"
 
 #include "common/child.h"
+#include "common/files.h"
 #include "common/memory.h"
+#include "common/units.h"
 #include "mapper/input/packing.h"
 #include "runner/status.h"
-#include "runner/system.h"
 
 #include <errno.h>
 #include <fcntl.h>

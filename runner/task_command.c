@@ -14,7 +14,7 @@ char *task_remote_path(const struct graph *graph, const struct file *file)
                                      : format_string("%s", graph_string(graph, file->path));
 }
 
-static void put_range(struct record_writer *words, const struct graph *graph,
+static void put_range(struct buffer *words, const struct graph *graph,
                       const struct file_range *range, bool for_host)
 {
     const struct file *file = &graph->files[range->file];
@@ -29,7 +29,7 @@ static void put_range(struct record_writer *words, const struct graph *graph,
     record_put_number(words, range->length);
 }
 
-static void put_tuning(struct record_writer *words, const char *word, const struct host *host)
+static void put_tuning(struct buffer *words, const char *word, const struct host *host)
 {
     if (!host->task_memory_bytes || strncmp(word, MEMORY_FLAG, strlen(MEMORY_FLAG)) != 0) {
         records_put(words, word);
@@ -40,8 +40,8 @@ static void put_tuning(struct record_writer *words, const char *word, const stru
     free(own);
 }
 
-void task_command_put(struct record_writer *words, const struct graph *graph,
-                      const struct task *task, const struct host *host)
+void task_command_put(struct buffer *words, const struct graph *graph, const struct task *task,
+                      const struct host *host)
 {
     for (uint32_t i = 0; i < task->arguments.count; i++)
         records_put(words, graph_word(graph, task->arguments, i));

@@ -18,7 +18,7 @@ int main(int argc, char **argv)
     options_parse(&command, argc, argv);
     if (dispatcher.count == 0)
         fail_usage("a command is required");
-    words_add(&dispatcher, NULL);
+    string_list_add(&dispatcher, NULL);
     job_helper_start();
     const struct graph graph = board_open();
     status_open(graph_string(&graph, graph.job->out_directory));

@@ -1,7 +1,9 @@
 #include "runner/watcher.h"
 
 #include "common/child.h"
+#include "common/files.h"
 #include "common/memory.h"
+#include "common/units.h"
 #include "runner/disk_space.h"
 #include "runner/housekeeping.h"
 #include "runner/journal.h"
@@ -22,6 +24,7 @@
 #include <unistd.h>
 
 #define MESSAGE_PREFIX "spillgram: "
+#define JOB_FAILED "parallel: This job failed"
 
 enum {
     POLL_MILLISECONDS = 100,
@@ -153,6 +156,9 @@ static int conclude(struct watcher *watcher, const char *complaints)
     int failure = graph->job->failure;
     if (failure == STATUS_DAMAGED)
         return failure;
+    /* That line of GNU parallel's adds nothing. */
+    if (strncmp(complaints, JOB_FAILED, strlen(JOB_FAILED)) == 0)
+        complaints = "";
     if (!watcher->cause)
         stop_because(watcher, format_string("a worker ended before its task did%s%.*s; the same "
                                             "command resumes the job",

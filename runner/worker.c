@@ -1,5 +1,6 @@
 #include "runner/worker.h"
 
+#include "common/files.h"
 #include "common/memory.h"
 #include "common/output_file.h"
 #include "runner/board.h"
@@ -63,7 +64,7 @@ static void observe(void *context, struct progress progress, uint64_t memory_byt
 
 static struct program_result run_here(const struct graph *graph, struct task *task)
 {
-    struct record_writer command = {0}, input = {0};
+    struct buffer command = {0}, input = {0};
     task_command_put(&command, graph, task, graph->hosts);
     for (uint32_t i = 0; task->lists_inputs && i < task->inputs.count; i++)
         records_put(&input, graph_string(graph, task_input(graph, task, i)->path));
@@ -167,12 +168,6 @@ static struct content content_of_output(const struct graph *graph, const char *p
     return content;
 }
 
-static bool in_same_directory(const char *a, const char *b)
-{
-    size_t length = (size_t)(basename(a) - a);
-    return length == (size_t)(basename(b) - b) && memcmp(a, b, length) == 0;
-}
-
 /* Returns false if a remade output is not what its other readers had. */
 static bool record_outputs(const struct graph *graph, struct task *task)
 {
@@ -186,7 +181,7 @@ static bool record_outputs(const struct graph *graph, struct task *task)
         file->content = content;
         file->presence = FILE_INTACT;
         task->progress.ticks++;
-        if (!graph->job->disposable && !(synced && in_same_directory(synced, path)))
+        if (!graph->job->disposable && !(synced && share_a_directory(synced, path)))
             sync_directory_of(synced = path);
     }
     return as_before || !task->remade;

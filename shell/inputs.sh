@@ -1,9 +1,7 @@
 # shellcheck shell=bash
 # The user's inputs, and the stage `split` that makes chunks of them.
-# shellcheck disable=SC2034 # the jobs read these variables
+# shellcheck disable=SC2034,SC2154 # the jobs read these variables; job_flags.sh sets side_files
 
-# A record of runner/input_list.c is its length, path, name, kind, size, hash and stamp.
-readonly INPUT_RECORD_WORDS=7
 readonly PLAN_FILE=input/plan
 # Small files are unpacked many to a task.
 readonly UNPACK_BATCH_FILES=200 UNPACK_BATCH_BYTES=$((8 << 20))
@@ -12,8 +10,19 @@ readonly USUAL_COMPRESSION_RATIO=3
 PACK_PIPES=false
 unset INPUT_BYTES
 
+# A pipe can be read only once, and /dev/stdin means another file to each task.
+copy_piped_side_files() {
+    local variable
+    for variable in "${!side_files[@]}"; do
+        [[ ! -f ${!variable} || ${!variable} == /@(dev|proc)/* ]] || continue
+        cat -- "${!variable}" >"$RUN_DIR/$variable" || die "cannot read ${side_files[$variable]}"
+        printf -v "$variable" %s "$RUN_DIR/$variable"
+    done
+}
+
 find_inputs() {
     local base_directory=$1 options=()
+    copy_piped_side_files
     ! $DISPOSABLE || options+=(--skip-hashes)
     ! $PACK_PIPES || options+=(--pack-pipes)
     printf '%s\0' "${INPUTS[@]}" 2>/dev/null >"$RUN_DIR/names" || fail_to_write
@@ -21,15 +30,14 @@ find_inputs() {
         --threads "$WORKERS" --stall-seconds "$STALL_SECONDS" "${options[@]}"
 }
 
+# list_inputs [PATTERN]: only those whose line NUMBER KIND SIZE matches.
 list_inputs() {
-    local words at
-    mapfile -d '' words <"$RUN_DIR/inputs"
-    INPUT_PATHS=() INPUT_NAMES=() INPUT_KINDS=() INPUT_SIZES=()
-    for ((at = 0; at < ${#words[@]}; at += INPUT_RECORD_WORDS)); do
-        INPUT_PATHS+=("${words[at + 1]}") INPUT_NAMES+=("${words[at + 2]}")
-        INPUT_KINDS+=("${words[at + 3]}") INPUT_SIZES+=("${words[at + 4]}")
-    done
-    INPUT_COUNT=${#INPUT_PATHS[@]}
+    local number kind size
+    INPUT_KINDS=() INPUT_SIZES=()
+    while read -r number kind size; do
+        INPUT_KINDS[number]=$kind INPUT_SIZES[number]=$size
+    done < <(grep -e "${1-}" "$RUN_DIR/kinds")
+    INPUT_COUNT=${#INPUT_KINDS[@]}
 }
 
 # declare_unpacking ALONE INPUT...
@@ -58,9 +66,9 @@ declare_unpacking() {
 
 declare_plain_copies() {
     local input batch=() batch_bytes=0 alone=true
-    list_inputs
-    for ((input = 0; input < INPUT_COUNT; input++)); do
-        [[ ${INPUT_KINDS[input]} != plain || $ENCODING != UTF-8 ]] || continue
+    # A million plain files would fill the shell's memory.
+    if [[ $ENCODING == UTF-8 ]]; then list_inputs 'gzip\|bzip2\|xz\|zstd'; else list_inputs; fi
+    for input in "${!INPUT_KINDS[@]}"; do
         if ((${#batch[@]} == UNPACK_BATCH_FILES || batch_bytes >= UNPACK_BATCH_BYTES)); then
             alone=false
             declare_unpacking false "${batch[@]}"

@@ -32,11 +32,11 @@ END
 }
 
 # Checked only once the whole command line is known to be right, since that failure comes first.
-side_files=()
+declare -A side_files=()
 
 take_file() {
     take_path "$1"
-    side_files+=("$flag_value")
+    side_files[$1]=$flag_value
 }
 
 check_readable() {

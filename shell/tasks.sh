@@ -60,13 +60,15 @@ prime_parallel_cache() {
 # One call serves a whole phase: a task whose inputs are not made yet waits in run-task. Only task
 # numbers pass through parallel, never a name of the user's.
 dispatch_with_parallel() {
+    local path=$PATH
     type -P parallel >/dev/null || die 'GNU parallel is not installed; run make deps'
     prime_parallel_cache
     # shellcheck disable=SC2016 # parallel's shell expands it
     SPILLGRAM_BIN=$BIN_DIR PARALLEL_SHELL=/bin/sh PARALLEL_HOME=$WORK_DIR/.spillgram \
         TMPDIR=$RUN_DIR HOME=${HOME:-$WORK_DIR/.spillgram} \
+        SPILLGRAM_PATH=$path PATH=$SHELL_DIR/for_parallel:$path \
         helper watch-tasks -- parallel --plain --will-cite --ungroup --halt now,fail=1 \
-        --jobs "$ALL_SLOTS" 'exec "$SPILLGRAM_BIN/run-task" --number {}'
+        --jobs "$ALL_SLOTS" 'PATH=$SPILLGRAM_PATH; exec "$SPILLGRAM_BIN/run-task" --number {}'
 }
 
 # Parallel keeps a queue of tasks. With one slot or two tasks there is none to keep.

@@ -127,4 +127,16 @@ test_max_size_prefers_a_context_that_changes_the_suggestions() {
     expect_equal '["red hot"]' "$(jq -c keys model/trigrams.json)"
 }
 
+test_exports_go_to_pipes_and_gzip_files_and_exclusions_come_from_a_pipe() {
+    cp "$SAMPLE" text.txt
+    echo the >excluded
+    build plain --no-sqlite --exclude-words excluded --arpa plain/lm --combined plain/words
+    build piped --no-sqlite --exclude-words <(echo the) --arpa >(cat >lm) --combined words.gz
+    wait $!
+    expect_same_file plain/lm lm
+    expect_same_file plain/words <(gzip -dc words.gz)
+    build piped --no-sqlite --exclude-words /dev/stdin --arpa - <excluded | cmp - plain/lm
+    expect_failure 2 'or gzip' build piped --arpa lm.xz
+}
+
 run_tests "$@"

@@ -20,21 +20,14 @@ exec_faulty() {
         FAULT_STATE="$PWD/state" ASAN_OPTIONS=verify_asan_link_order=0 "$@"
 }
 
-wait_until() {
-    local deadline=$((SECONDS + 120))
-    until "$@"; do
-        ((SECONDS < deadline)) || fail "waited in vain for: $*"
-        sleep 0.05
-    done
-}
-
 # The tasks whose markers a traced run put in place.
 tasks_in_steps() {
     sed -n 's|^rename .*/markers/||p' "$1"
 }
 
 tasks_that_ran() {
-    jq -r '[.tasks[] | select(.reused | not) | .name] | join(" ")' "$1/report.json"
+    jq -r '[.tasks[] | select(.reused | not) | .name] | join(" ")' "$1/report.json" ||
+        echo 'no report'
 }
 
 state_of() {
@@ -82,7 +75,7 @@ restore_old_model() {
     cp -a old disk/model
 }
 
-# Each result is whole, and all are of the same run.
+# Each result is whole, and all are of the same run. Until publishing begins, all old ones are there.
 expect_results_of_one_run() {
     local sum all_old=true all_new=true
     while read -r sum; do
@@ -91,6 +84,8 @@ expect_results_of_one_run() {
         [[ $NEW_SUMS == *"$sum"* ]] || all_new=false
     done < <(cd disk/model && cksum ./*.* 2>/dev/null)
     $all_old || $all_new || fail "partial or mixed results after: $(<state/struck)"
+    grep -q ' model/[^/]*$' state/steps ||
+        expect_equal "$OLD_SUMS" "$(cd disk/model && cksum ./*.*)"
 }
 
 # The same command gives the new model, and runs no task that the broken run finished.
@@ -133,7 +128,7 @@ start_paused() {
         --out-dir disk/model 2>job.log &
     JOB_PID=$!
     trap 'kill -KILL "$JOB_PID" 2>/dev/null || true' EXIT
-    wait_until job_has_paused
+    await 'the pause' job_has_paused
     # shellcheck disable=SC2034 # for the tests
     read -r PAUSED_PID _ <state/struck
 }

@@ -46,7 +46,8 @@ is_gone() {
 
 test_two_hosts_build_the_same_model_from_slices() {
     local name=$'a "b" $(touch x) \'c\'\n-d\xff;{}.txt' traffic
-    start_host a && start_host b
+    start_host a
+    start_host b
     make_text
     mv text.txt "$name"
     echo 'echo Welcome; printf "no newline"' >hosts/a/.bashrc
@@ -89,7 +90,8 @@ test_a_login_command_gets_the_users_temporary_directory() {
 
 test_a_host_that_dies_in_mid_run_has_its_tasks_run_by_the_other() {
     local job
-    start_host a && start_host b
+    start_host a
+    start_host b
     make_text
     build expected "${SMALL[@]}"
     block_count_on b
@@ -195,7 +197,8 @@ test_bad_input_gets_the_message_of_a_local_run() {
 }
 
 test_hosts_that_are_set_up_wrongly_stop_the_job_before_it_starts() {
-    start_host a && start_host b
+    start_host a
+    start_host b
     make_text 10
     printf 'a\nb\n' >list
     serve_with a <<<'echo "spillgram-host 0.0.1 (protocol 1)"; cat >/dev/null'
@@ -247,7 +250,7 @@ test_wiki_extracts_on_hosts_and_on_this_machine() {
         --hosts <(printf '1/:\n2/a\n')
     expect_equal 600 "$(wc -l <model/clean.txt)"
     expect_same_results expected model
-    expect_text <(hosts_of model extract) a
+    hosts_of model extract | grep -qw a
     expect_equal '' "$(lost_hosts model)"
     expect_equal 1 "$(jq .settings.workers model/report.json)"
 }

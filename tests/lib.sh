@@ -28,6 +28,15 @@ need_shared_data() {
     [[ -d $SHARED/data ]] || skip "../shared is absent"
 }
 
+# await DESCRIPTION COMMAND...: until the command succeeds.
+await() {
+    local deadline=$((SECONDS + 120))
+    until "${@:2}"; do
+        ((SECONDS < deadline)) || fail "waited in vain for $1"
+        sleep 0.1
+    done
+}
+
 expect_equal() {
     [[ $1 == "$2" ]] || fail "expected: $1"$'\n'"     got: $2"
 }

@@ -26,5 +26,6 @@ expect_same_results() {
 }
 
 stages_that_ran() {
-    jq -r '[.stages[] | select(.reused | not) | .name] | join(" ")' "$1/report.json"
+    jq -r '[.stages[] | select(.reused | not) | .name] | join(" ")' "$1/report.json" ||
+        echo 'no report'
 }

@@ -69,6 +69,7 @@ test_each_line_of_stdin_gets_one_answer() {
     expect_equal london,,we,,fun, "$(first_column predict --top 1 <lines)"
     expect_equal '["live in","","scala is"]' \
         "$("$BIN/prob" --model model --json <lines | jq -sc 'map(.phrase)')"
+    expect_equal london,,we,,fun, "$(printf 'live in\r\rscala is\r' | first_column predict --top 1)"
     printf 'live in\n' | iconv -t UTF-16 >lines
     expect_failure 1 'not UTF-8' "$BIN/predict" --model model <lines
     printf 'caf\xe9 is\n' | "$BIN/predict" --model model --json 2>stderr | jq -e '.context == ["is"]'
@@ -123,6 +124,13 @@ test_mnemonic_folds_accents_and_spells_long_words() {
     expect_equal straße "$(first_column mnemonic 7872773)"
     expect_equal responsibility "$(first_column mnemonic 73776674245489)"
     expect_equal '' "$(first_column mnemonic 73776674245488)"
+}
+
+test_eval_refuses_an_archive() {
+    small_model
+    seq 100000 >long.txt
+    tar -cf texts.tar long.txt
+    expect_failure 1 'is a tar archive' "$BIN/eval" --model model --input texts.tar
 }
 
 test_eval_reads_what_a_run_reads() {

@@ -166,4 +166,11 @@ test_what_is_no_report_is_refused_and_the_old_page_stays() {
     expect_equal old "$(<run/report.html)"
 }
 
+test_the_page_replaces_no_file_but_a_page() {
+    spillgram --quiet --input "$ROOT/sample/messages.txt" --out-dir model --no-sqlite
+    expect_failure 2 'is no web page' spillgram report model --output model/trigrams.json
+    spillgram report model --output page
+    spillgram report model --output page
+}
+
 run_tests "$@"

@@ -252,4 +252,12 @@ test_a_rebuild_and_a_resume_pass_the_sanitizers() {
     spillgram finished model/work
 }
 
+test_the_results_of_another_job_stay_and_are_named() {
+    spillgram wiki --quiet --input "$ROOT/sample/dump.xml" --out-dir model --stage extract
+    cp model/clean.txt text.txt
+    build model --no-sqlite 2>stderr
+    expect_same_file text.txt model/clean.txt
+    expect_text stderr 'model/clean.txt is left from an earlier run'
+}
+
 run_tests "$@"

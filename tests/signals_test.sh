@@ -14,7 +14,7 @@ prepare() {
 start_and_pause() {
     rm -rf disk
     start_paused 'rename */runs/0001.0001' "${FLAGS[@]}"
-    wait_until other_counts_are_finished
+    await 'the other counts' other_counts_are_finished
     PARALLEL_PID=$(pgrep -s "$JOB_PID" -f '^[^ ]*perl .*/parallel ')
 }
 
@@ -28,7 +28,7 @@ no_process_is_left() {
 }
 
 expect_clean_end_and_resume() {
-    wait_until no_process_is_left
+    await 'the last process to end' no_process_is_left
     expect_equal failed "$(state_of disk/model)"
     [[ ! -e disk/model/trigrams.json ]]
     spillgram "${FLAGS[@]}" --workers 1 --out-dir disk/model
@@ -143,6 +143,17 @@ test_a_job_without_an_output_directory_leaves_nothing_when_it_is_interrupted() {
     kill -TERM "$pid"
     wait "$pid" || status=$?
     expect_equal 143 "$status$(ls -A scratch)"
+}
+
+test_gnu_parallel_starts_no_process_that_could_outlive_a_kill() {
+    prepare
+    mkdir path
+    printf '#!/bin/sh\necho "$*" >>"%s/slept"\n' "$PWD" | install /dev/stdin path/sleep
+    PATH=$PWD/path:$PATH parallel --plain --will-cite --jobs 50 true ::: {1..50}
+    expect_text slept 10101
+    rm slept
+    PATH=$PWD/path:$PATH spillgram "${FLAGS[@]}" --workers 30 --shards 30 --out-dir model
+    [[ ! -e slept ]] || fail "it ran sleep $(<slept)"
 }
 
 run_tests "$@"

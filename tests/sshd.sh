@@ -5,15 +5,6 @@ source "$(dirname "${BASH_SOURCE[0]}")/models.sh"
 
 SSHD=$(PATH=$PATH:/usr/sbin:/sbin type -P sshd) || true
 
-# await DESCRIPTION COMMAND...
-await() {
-    local deadline=$((SECONDS + 120))
-    until "${@:2}"; do
-        ((SECONDS < deadline)) || fail "waited in vain for $1"
-        sleep 0.05
-    done
-}
-
 # The process and all below it.
 family_of() {
     local child

@@ -79,6 +79,19 @@ test_a_bad_first_row_does_not_pass_for_a_header() {
     refuses 'line 1: the value is not a number' 'a;12x\nb;1.0\n'
     refuses 'line 2: the value is not a number' 'name,value\na,NaN\nb,1.0\n'
     refuses 'line 1: the value is ambiguous' 'a;1,234\nb;1.0\n'
+    local value
+    for value in '–1.0' '−1.0' '(3.5)' '€3.5' '<0.1' "'1.0" '１２' '\x961.0' -inf; do
+        refuses 'line 1: the value is not a number' "a;$value\nb;1.0\n"
+    done
+    gives '{b=1.0/1.0/1.0}' 'Title;\nplace;(°C)\nb;1.0\n'
+}
+
+test_a_title_that_ends_in_a_comma_and_a_number_does_not_choose_the_separator() {
+    gives '{a=1.5/2.0/2.5}' 'Temperatures, 2024\n\na;1,5\na;2,5\n'
+    gives '{a=1.5/2.0/2.5}' 'May 3, 2024\nWeek, 18\nname\tvalue\na\t1,5\na\t2.5\n'
+    gives '{a=1.0/2.0/3.0, b;2=5.0/5.0/5.0}' 'a,1\nb;2,5\na,3\n'
+    printf '# May 3, 2024\na,1.0\n' | stats --input - 2>log
+    expect_text log 'was counted as a row'
 }
 
 test_a_bad_row_is_named_with_its_file_line_and_cause() {

@@ -10,7 +10,7 @@ test_status_tells_running_done_and_failed() {
     cp "$SAMPLE" text.txt
     expect_failure 1 "no job has run in disk/model" spillgram status disk/model
     start_paused 'write */totals*' --input text.txt --workers 1 --no-sqlite
-    wait_until status_fits '.stage == "normalize"'
+    await 'that status' status_fits '.stage == "normalize"'
     status_fits ".state == \"running\" and .pid == $JOB_PID and .job == \"ngrams\"
         and .progress == 0.6 and (.last_output | fromdate | now - . | fabs < 600)"
     [[ $(spillgram status disk/model) == "running: ngrams job, stage normalize, 60%, last output 2"* ]]
@@ -38,7 +38,7 @@ test_status_tells_a_job_that_hangs_as_a_whole() {
     cp "$SAMPLE" text.txt
     build disk/model --no-sqlite --workers 1
     start_paused 'write model/report.json*' --input text.txt --no-sqlite --stall-timeout 1s
-    wait_until status_fits '.state == "stalled"'
+    await 'that status' status_fits '.state == "stalled"'
     let_go
     status_fits '.state == "done"'
 }
@@ -87,7 +87,7 @@ test_a_terminal_gets_a_bar_with_an_eta() {
         screen >/dev/null &
     pid=$!
     trap 'echo >state/go' EXIT
-    wait_until grep -qsE $'\r''count +\[#{12,}-+\] +[5-7][0-9]%  2/4 tasks  ETA [0-9]' screen
+    await 'the progress bar' grep -qsE $'\r''count +\[#{12,}-+\] +[5-7][0-9]%  2/4 tasks  ETA [0-9]' screen
     echo >state/go
     wait "$pid"
     grep -qE $'\r\033''\[Kcount +[0-9]' screen

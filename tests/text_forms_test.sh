@@ -49,7 +49,7 @@ test_a_few_invalid_bytes_get_one_warning_and_join_no_words() {
     printf 'some sound words come first\nthe caf\xe9 opens\nand the na\xefve\n' >text.txt
     count model 2>stderr
     expect_equal 1 "$(wc -l <stderr)"
-    for part in text.txt '2 ' 'line 2' --encoding; do expect_text stderr "$part"; done
+    for part in text.txt '2 invalid' 'line 2' --encoding; do expect_text stderr "$part"; done
     expect_text model/2grams.tsv $'the <skip>\t2'
     expect_no_text model/2grams.tsv 'the opens'
 }

@@ -273,4 +273,12 @@ test_the_shared_dumps_give_prose_and_the_cut_one_fails() {
     expect_failure 1 'cut short' extract "$dumps/ja-cut-short.xml.bz2"
 }
 
+test_a_window_too_large_for_the_memory_is_not_taken_for_damage() {
+    zstd -q --long=28 <"$ROOT/sample/dump.xml" >in.zst
+    local run=(spillgram wiki --quiet --input in.zst --out-dir out --stage extract --allow-partial)
+    expect_failure 1 'raise --memory' "${run[@]}" --memory 100M
+    "${run[@]}" --memory 1G
+    expect_text out/clean.txt 'A tide mill is'
+}
+
 run_tests "$@"

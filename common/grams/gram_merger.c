@@ -181,12 +181,8 @@ static struct queued_run merge_into_scratch(struct gram_merger *merger, const ch
     gram_merger_close(merger);
     gram_writer_end_stream(&writer);
     struct output_file *file = block_writer_finish_scratch(&writer.blocks);
-    size_t count;
-    struct block_section *sections =
-        block_file_sections(file->temporary_path, &scratch_format, &count);
-    struct queued_run merged = {{.section = sections[0]}, file};
-    free(sections);
-    return merged;
+    return (struct queued_run){
+        {.section = block_file_only_section(file->temporary_path, &scratch_format)}, file};
 }
 
 struct gram_merger *gram_merger_open(const struct gram_run *runs, size_t run_count,

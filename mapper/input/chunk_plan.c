@@ -49,11 +49,7 @@ void chunk_plan_write(const struct chunk_plan *plan, const char *path)
 
 struct chunk_plan chunk_plan_read(const char *path)
 {
-    size_t section_count;
-    struct block_section *sections = block_file_sections(path, &format, &section_count);
-    if (section_count != 1)
-        fail_damaged(path, "it is not one plan");
-    struct block_reader reader = block_reader_open(sections[0]);
+    struct block_reader reader = block_reader_open(block_file_only_section(path, &format));
     struct chunk_plan plan = {.shards = block_reader_get_number(&reader)};
     for (uint64_t chunks = block_reader_get_number(&reader); chunks > 0; chunks--) {
         for (uint64_t pieces = block_reader_get_number(&reader); pieces > 0; pieces--) {
@@ -65,7 +61,6 @@ struct chunk_plan chunk_plan_read(const char *path)
         chunk_plan_end_chunk(&plan);
     }
     block_reader_close(&reader);
-    free(sections);
     return plan;
 }
 

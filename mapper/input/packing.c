@@ -53,6 +53,14 @@ const char *packing_name(enum packing packing)
     return packings[packing].name;
 }
 
+enum packing packing_named(const char *name)
+{
+    for (enum packing packing = 0; packing < LENGTH_OF(packings); packing++)
+        if (strcmp(name, packings[packing].name) == 0)
+            return packing;
+    fail_usage("'%s' is not one of plain, gzip, bzip2, xz and zstd", name);
+}
+
 bool packing_is_cut_short(const char *name, uint64_t size_bytes)
 {
     const char *suffix = strrchr(name, '.');

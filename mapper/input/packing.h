@@ -21,6 +21,8 @@ enum {
 enum packing packing_of(struct text head);
 /* Also the name of the program that unpacks it. */
 const char *packing_name(enum packing packing);
+/* The reverse; any other name is a usage error. */
+enum packing packing_named(const char *name);
 /* Whether a file that is named as compressed ends before its signature would. */
 bool packing_is_cut_short(const char *name, uint64_t size_bytes);
 /* Fails if the first ARCHIVE_HEAD_BYTES are a tar or zip file's, whose headers would pass as text.

@@ -4,6 +4,7 @@
 #include "common/mapped_file.h"
 #include "common/memory.h"
 #include "common/progress.h"
+#include "common/slice.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -12,7 +13,6 @@ enum {
     USUAL_MAX_CHUNKS = 1000, /* chunks grow, up to the next limit, rather than pass this */
     GROWN_CHUNK_BYTES = 1 << 30,
     LEAST_CHUNK_BYTES = 1 << 20, /* unless less is asked for */
-    UNCUT_HEAD_BYTES = 1 << 20,  /* from which a file's first task tells whether it is text */
     SHARDS_PER_WORKER = 4,
     MOST_BYTES_PER_SHARD = 128 << 20,
     LEAST_BYTES_PER_SHARD = 1 << 20,
@@ -110,7 +110,7 @@ struct chunk_plan split_texts(const char *const *paths, size_t count,
     struct splitter splitter = {
         .plan.shards = choose_shards(total_bytes, settings),
         .chunk_bytes = divide_up(total_bytes, choose_chunk_count(total_bytes, settings)),
-        .uncut_head_bytes = min_u64(UNCUT_HEAD_BYTES, settings->chunk_bytes),
+        .uncut_head_bytes = min_u64(FILE_HEAD_BYTES, settings->chunk_bytes),
         .cut_at_cr = settings->cut_at_cr,
     };
     for (size_t i = 0; i < count; i++)

@@ -1,9 +1,8 @@
 #include "common/bytes.h"
 #include "common/facts.h"
+#include "common/files.h"
 #include "common/options.h"
 #include "mapper/input/split.h"
-#include "runner/records.h"
-#include "runner/system.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -37,7 +36,7 @@ int main(int argc, char **argv)
     if (paths.count == 0) {
         size_t length;
         listed_paths = read_to_end(STDIN_FILENO, &length);
-        paths = words_of(listed_paths, length);
+        paths = string_list_of(listed_paths, length);
     }
     struct chunk_plan plan = split_texts(paths.items, paths.count, &settings);
     chunk_plan_write(&plan, output);

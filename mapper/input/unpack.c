@@ -1,25 +1,18 @@
 #include "mapper/input/unpack.h"
 
-#include "common/child.h"
 #include "common/memory.h"
 #include "common/output_file.h"
 #include "common/progress.h"
-#include "mapper/input/packing.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 enum {
     BUFFER_BYTES = 256 << 10,
-    OWN_MEMORY_BYTES = 4 << 20,
-    ZSTD_MAX_WINDOW_MEGABYTES = 2048,
-    COMPLAINT_BYTES = 400,
 };
 
 struct converter {
@@ -87,61 +80,21 @@ static bool copy_text(int from, int packed_fd, const struct slice *input, const 
     return held == 0;
 }
 
-static pid_t start_decompressor(enum packing packing, const struct unpack_settings *settings,
-                                const int descriptors[3])
-{
-    /* Options in these could change what the programs write. */
-    static const char *const variables[] = {"GZIP", "BZIP", "BZIP2", "XZ_OPT", "XZ_DEFAULTS"};
-    for (size_t i = 0; i < LENGTH_OF(variables); i++)
-        unsetenv(variables[i]);
-    uint64_t megabytes =
-        (max_u64(settings->memory_bytes, 2 * OWN_MEMORY_BYTES) - OWN_MEMORY_BYTES) >> 20;
-    char limit[64], threads[64];
-    const char *argv[] = {packing_name(packing), "-dc", NULL, NULL, NULL};
-    if (packing == PACKING_XZ) {
-        snprintf(limit, sizeof limit, "--memlimit-decompress=%" PRIu64 "MiB", megabytes);
-        snprintf(threads, sizeof threads, "--threads=%" PRIu64, settings->threads);
-        argv[2] = limit;
-        argv[3] = threads;
-    } else if (packing == PACKING_ZSTD) {
-        snprintf(limit, sizeof limit, "--memory=%" PRIu64 "MiB",
-                 min_u64(megabytes, ZSTD_MAX_WINDOW_MEGABYTES));
-        argv[2] = limit;
-    }
-    return child_start(argv, descriptors[0], descriptors[1], descriptors[2]);
-}
-
-/* Any complaint fails the run: bzip2 only warns of a last stream that is cut in its header. */
-static void check_decompressor(pid_t child, int complaints, const char *name)
-{
-    int status = child_wait(child);
-    char complaint[COMPLAINT_BYTES] = "";
-    (void)!pread(complaints, complaint, sizeof complaint - 1, 0);
-    close(complaints);
-    if (status == 0 && !*complaint)
-        return;
-    if (status > 128)
-        fail("cannot unpack %s: its decompressor was ended by signal %d", name, status - 128);
-    const char *line = complaint + strspn(complaint, "\n");
-    const char *remedy = strcasestr(complaint, "memory") ? "raise --memory"
-                         : strstr(complaint, "cannot run")
-                             ? "run make deps"
-                             : "the file is cut short or corrupt, so get it again";
-    fail("cannot unpack %s (%.*s); %s", name, (int)strcspn(line, "\n"), line, remedy);
-}
-
 static bool copy_unpacked(int fd, enum packing packing, const struct slice *input,
                           const struct unpack_settings *settings, struct output_file *output)
 {
-    int ends[2], complaints = memfd_create("complaints", MFD_CLOEXEC);
-    if (complaints < 0 || pipe2(ends, O_CLOEXEC) != 0)
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
         fail_errno("cannot unpack %s", input->name);
     (void)fcntl(ends[0], F_SETPIPE_SZ, 4 * BUFFER_BYTES);
-    pid_t child = start_decompressor(packing, settings, (const int[]){fd, ends[1], complaints});
+    struct decompressor child = decompressor_start(packing, settings->limits, fd, ends[1]);
     close(ends[1]);
     bool whole = copy_text(ends[0], fd, input, settings->encoding, output);
     close(ends[0]);
-    check_decompressor(child, complaints, input->name);
+    /* Any complaint counts: bzip2 only warns of a last stream that is cut in its header. */
+    if (decompressor_wait(&child, input->name) != 0 || *child.complaint)
+        fail("cannot unpack %s (%s); the file is cut short or corrupt, so get it again",
+             input->name, child.complaint);
     return whole;
 }
 

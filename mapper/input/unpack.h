@@ -3,10 +3,11 @@
 #define MAPPER_INPUT_UNPACK_H
 
 #include "common/slice.h"
+#include "mapper/input/decompressor.h"
 
 struct unpack_settings {
     const char *encoding; /* NULL leaves the bytes as they are */
-    uint64_t memory_bytes, threads;
+    struct decompressor_limits limits;
 };
 
 /* `input` is a whole file. Fails if it is cut short or corrupt, or is not in the encoding. */

@@ -7,13 +7,14 @@ int main(int argc, char **argv)
 {
     static struct slice_list inputs;
     static struct string_list outputs;
-    struct unpack_settings settings = {.memory_bytes = 1 << 30, .threads = 1};
+    struct unpack_settings settings = {.limits.memory_bytes = 1 << 30, .limits.threads = 1};
     const struct option_spec options[] = {
         {"--slice PATH NAME 0 LENGTH", OPTION_SLICE, &inputs, REQUIRED, "a whole file; repeats"},
         {"--output FILE...", OPTION_LIST, &outputs, REQUIRED, "a plain copy for each"},
         {"--encoding NAME", OPTION_TEXT, &settings.encoding, OPTIONAL, "convert from this"},
-        {"--memory SIZE", OPTION_SIZE, &settings.memory_bytes, OPTIONAL, "for xz and zstd (1G)"},
-        {"--threads N", OPTION_NUMBER, &settings.threads, OPTIONAL, "for xz (1)"},
+        {"--memory SIZE", OPTION_SIZE, &settings.limits.memory_bytes, OPTIONAL,
+         "for xz and zstd (1G)"},
+        {"--threads N", OPTION_NUMBER, &settings.limits.threads, OPTIONAL, "for xz (1)"},
     };
     const struct command_spec command = {
         .usage = "unpack --slice PATH NAME 0 LENGTH... --output FILE... [OPTION...]",

@@ -1,6 +1,7 @@
 #include "mapper/stats/dialect.h"
 
 #include "common/memory.h"
+#include "common/slice.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -9,7 +10,6 @@ enum {
     MOST_HEADER_LINES = 10,
     /* Rows that begin lower than the header's limit still tell the separator, for --skip-bad. */
     MOST_SEARCHED_LINES = 1000,
-    HEAD_BYTES = 1 << 20, /* what the runner sends to a host beside its slices */
     TEXT_SAMPLE_BYTES = 4096,
 };
 
@@ -41,6 +41,26 @@ static char separator_of(struct text line, struct row *row, bool *is_good)
     return found;
 }
 
+/* A title such as "Temperatures, 2024" looks like a row. It is none if, within a header's length,
+ * rows with another separator take over for good. Returns that one, or the comma. */
+static char separator_after_title(const char *cursor, const char *end, struct row *row)
+{
+    char taken_over = ',';
+    for (size_t lines = 0; cursor < end && lines < 2 * MOST_HEADER_LINES;) {
+        struct text line = row_take_line(&cursor, end);
+        if (row_is_blank(line, ',') || is_comment(line))
+            continue;
+        bool is_good;
+        char separator = separator_of(line, row, &is_good);
+        if (taken_over != ',' && separator == ',')
+            return ',';
+        if (taken_over == ',' && is_good && lines < MOST_HEADER_LINES)
+            taken_over = separator;
+        lines++;
+    }
+    return taken_over;
+}
+
 /* The first row decides. But prose has commas before numbers too ("Made on May 3, 2024 at noon"),
  * so a comment or a bad row with a comma decides only if no better line follows. */
 static char detect_separator(struct text file)
@@ -55,6 +75,8 @@ static char detect_separator(struct text file)
         bool decides = separator && !is_comment(line) && (is_good || separator != ',');
         if (decides || !likeliest)
             likeliest = separator;
+        if (decides && separator == ',')
+            likeliest = separator_after_title(cursor, end, row);
         if (decides)
             break;
         searched += separator || (line.length && !is_comment(line));
@@ -65,12 +87,12 @@ static char detect_separator(struct text file)
     return likeliest;
 }
 
-/* The whole lines among the first HEAD_BYTES. */
+/* The whole lines among the first FILE_HEAD_BYTES. */
 static struct text head_of(struct text file)
 {
-    if (file.length <= HEAD_BYTES)
+    if (file.length <= FILE_HEAD_BYTES)
         return file;
-    size_t length = HEAD_BYTES - 1;
+    size_t length = FILE_HEAD_BYTES - 1;
     while (length && file.bytes[length - 1] != '\n' &&
            (file.bytes[length - 1] != '\r' || file.bytes[length] == '\n'))
         length--;

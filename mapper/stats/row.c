@@ -1,11 +1,13 @@
 #include "mapper/stats/row.h"
 
 #include "common/memory.h"
+#include "common/utf8.h"
 
 #include <stdlib.h>
 #include <strings.h>
+#include <utf8proc.h>
 
-static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf", MINUS_SIGN[] = "\xe2\x88\x92";
+static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
 
 /* A line that is being cut into fields. */
 struct fields {
@@ -176,12 +178,24 @@ static bool stands_for_number(const char *start, const char *end)
     return false;
 }
 
+/* Whether a digit of any script comes before any letter, as in (3.5), $3.5 and <0.1. */
 static bool starts_like_number(const char *cursor, const char *end, char separator)
 {
-    while (cursor < end && *cursor && *cursor != separator && strchr(" \t\"+-.,", *cursor))
+    while (cursor < end && *cursor && *cursor != separator && strchr(" \t\"+-", *cursor))
         cursor++;
-    skip_prefix(&cursor, end, MINUS_SIGN);
-    return (cursor < end && *cursor >= '0' && *cursor <= '9') || stands_for_number(cursor, end);
+    if (stands_for_number(cursor, end))
+        return true;
+    while (cursor < end && *cursor != separator) {
+        int32_t code = utf8_next(&cursor, end);
+        if (code == UTF8_INVALID)
+            continue;
+        utf8proc_category_t category = utf8proc_category(code);
+        if (category == UTF8PROC_CATEGORY_ND)
+            return true;
+        if (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO)
+            return false;
+    }
+    return false;
 }
 
 bool row_has_number(struct text line, char separator)

@@ -2,7 +2,7 @@
 #ifndef MAPPER_TEXT_CHARACTERS_H
 #define MAPPER_TEXT_CHARACTERS_H
 
-#include "mapper/text/utf8.h"
+#include "common/utf8.h"
 
 /* A character has a set of these; plain punctuation has only CHARACTER_KNOWN. */
 enum {

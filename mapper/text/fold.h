@@ -2,7 +2,7 @@
 #ifndef MAPPER_TEXT_FOLD_H
 #define MAPPER_TEXT_FOLD_H
 
-#include "mapper/text/utf8.h"
+#include "common/utf8.h"
 
 enum {
     WORD_MAX_CHARACTERS = 47,

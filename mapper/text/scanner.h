@@ -26,11 +26,6 @@ void scan_words(struct scanner *scanner, const char *until);
 void scan_whitespace(struct scanner *scanner, const char *until);
 void scan_legacy(struct scanner *scanner, const char *until);
 
-static inline struct text text_between(const char *start, const char *end)
-{
-    return (struct text){start, (size_t)(end - start)};
-}
-
 static inline void scanner_pay_markers(struct scanner *scanner)
 {
     *scanner->out = scanner->opener;

@@ -4,7 +4,7 @@
 #ifndef WIKI_CHARACTER_DATA_H
 #define WIKI_CHARACTER_DATA_H
 
-#include "mapper/wiki/buffer.h"
+#include "common/buffer.h"
 
 /* Appends the decoded start of `xml`, and counts its newlines. Returns how many bytes it took. */
 size_t character_data_take(struct text xml, struct buffer *decoded, uint64_t *newlines);

@@ -39,12 +39,7 @@ void piece_write_prologue(const char *path, struct text prologue)
 
 void piece_read_prologue(const char *path, struct buffer *prologue)
 {
-    size_t count;
-    struct block_section *sections = block_file_sections(path, &PROLOGUE_FORMAT, &count);
-    if (count != 1)
-        fail_damaged(path, "it is not one section");
-    struct block_reader reader = block_reader_open(sections[0]);
+    struct block_reader reader = block_reader_open(block_file_only_section(path, &PROLOGUE_FORMAT));
     buffer_put(prologue, block_reader_get_text(&reader));
     block_reader_close(&reader);
-    free(sections);
 }

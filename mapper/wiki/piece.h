@@ -5,7 +5,7 @@
 #define WIKI_PIECE_H
 
 #include "common/slice.h"
-#include "mapper/wiki/decompressor.h"
+#include "mapper/wiki/packed_stream.h"
 
 /* Where a piece lies within its slice of the file. A piece of plain XML is its whole slice. One of
  * bzip2 starts `skip_bytes` into the block at `first_bit`. Unless it is the last, it ends

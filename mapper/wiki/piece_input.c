@@ -92,7 +92,8 @@ bool piece_input_read(const struct piece_input *input, struct byte_sink sink)
     else if (input->packing == PACKING_BZIP2)
         is_sound = read_bzip2(&stream);
     else
-        is_sound = decompress(input->packing, (struct byte_source){next_bytes, &stream}, sink);
+        is_sound = packed_stream_read(input->packing, input->memory_bytes, slice.name,
+                                      (struct byte_source){next_bytes, &stream}, sink);
     mapped_file_close(&stream.file);
     return is_sound;
 }

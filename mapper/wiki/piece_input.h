@@ -8,6 +8,7 @@ struct piece_input {
     struct slice slice;
     enum packing packing;
     struct piece piece;
+    uint64_t memory_bytes; /* for a decompressor */
 };
 
 /* Returns false if the packed data is damaged or cut short. */

@@ -168,10 +168,12 @@ static bool take_first_bytes(void *reader, struct text xml)
 }
 
 /* A stray file among the inputs should not wait for hours of work on the others to be named. */
-static void refuse_other_file(struct slice dump, enum packing packing)
+static void refuse_other_file(struct slice dump, enum packing packing, uint64_t memory_bytes)
 {
-    struct piece_input whole = {
-        dump, packing, {.is_first = true, .is_last = true, .first_bit = BZIP2_HEADER_BITS}};
+    struct piece_input whole = {dump,
+                                packing,
+                                {.is_first = true, .is_last = true, .first_bit = BZIP2_HEADER_BITS},
+                                memory_bytes};
     struct dump_reader *reader = dump_reader_create(ignore_article, NULL);
     piece_input_read(&whole, (struct byte_sink){take_first_bytes, reader});
     struct dump_outcome outcome = dump_reader_outcome(reader);
@@ -180,9 +182,9 @@ static void refuse_other_file(struct slice dump, enum packing packing)
 }
 
 void wiki_split(struct slice dump, enum packing packing, uint64_t piece_bytes,
-                const char *plan_path, const char *prologue_path)
+                uint64_t memory_bytes, const char *plan_path, const char *prologue_path)
 {
-    refuse_other_file(dump, packing);
+    refuse_other_file(dump, packing, memory_bytes);
     struct mapped_file file = mapped_file_open_range(dump.path, dump.offset, dump.length);
     struct splitter splitter = {.file = {file.bytes, file.length},
                                 .packing = packing,

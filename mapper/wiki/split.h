@@ -10,6 +10,6 @@
 
 /* With `piece_bytes` 0, the size is chosen from the dump's. */
 void wiki_split(struct slice dump, enum packing packing, uint64_t piece_bytes,
-                const char *plan_path, const char *prologue_path);
+                uint64_t memory_bytes, const char *plan_path, const char *prologue_path);
 
 #endif

@@ -5,13 +5,14 @@ int main(int argc, char **argv)
 {
     static struct slice_list dump;
     const char *packing = "plain", *plan = NULL, *prologue = NULL;
-    uint64_t piece_bytes = 0;
+    uint64_t piece_bytes = 0, memory_bytes = 1 << 30;
     const struct option_spec options[] = {
         {"--slice PATH NAME OFFSET LENGTH", OPTION_SLICE, &dump, REQUIRED, "the whole dump"},
         {"--packing KIND", OPTION_TEXT, &packing, OPTIONAL, "plain, gzip, bzip2, xz or zstd"},
         {"--piece-size SIZE", OPTION_SIZE, &piece_bytes, OPTIONAL, "bytes of the file per piece"},
         {"--plan FILE", OPTION_TEXT, &plan, REQUIRED, "the list of pieces to write"},
         {"--prologue FILE", OPTION_TEXT, &prologue, REQUIRED, "the dump's siteinfo, to write"},
+        {"--memory SIZE", OPTION_SIZE, &memory_bytes, OPTIONAL, "for xz or zstd (1G)"},
     };
     const struct command_spec command = {
         .usage = "wiki-split --slice PATH NAME OFFSET LENGTH --plan FILE --prologue FILE",
@@ -22,6 +23,6 @@ int main(int argc, char **argv)
     };
     options_parse(&command, argc, argv);
     options_check_range("the number of --slice", dump.count, 1, 1);
-    wiki_split(dump.items[0], packing_named(packing), piece_bytes, plan, prologue);
+    wiki_split(dump.items[0], packing_named(packing), piece_bytes, memory_bytes, plan, prologue);
     return 0;
 }

@@ -4,7 +4,7 @@
 #ifndef WIKI_XML_STREAM_H
 #define WIKI_XML_STREAM_H
 
-#include "mapper/wiki/buffer.h"
+#include "common/buffer.h"
 
 #include <expat.h>
 

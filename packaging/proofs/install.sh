@@ -3,7 +3,8 @@
 # and once from the package, on a second Debian that has only what the package declares.
 # AWS is the mock of tests/aws/, on loopback.
 set -euo pipefail
-source "$(dirname "${BASH_SOURCE[0]}")/debian.sh"
+source "$(dirname "${BASH_SOURCE[0]}")/../../tests/lib.sh"
+source "$ROOT/packaging/proofs/debian.sh"
 source "$ROOT/tests/aws/services.sh"
 
 readonly PACKAGE=$ROOT/build/proofs/spillgram.deb

@@ -3,9 +3,11 @@
  * load.
  *
  *   c1, c2...   the context's words, nearest first
- *   first       0 in a context's first row, else above the previous row's words and not above its
- * own words       the followers' ids, each with as many digits as the highest id has counts each
- * count less 1 repeats     each count less its adjusted count; empty at the model's highest order
+ *   first       0 in a context's first row; else above the previous row's words, and not above
+ *               this row's
+ *   words       the followers' ids, each with as many digits as the highest id has
+ *   counts      each count less 1
+ *   repeats     each count less its adjusted count; empty at the model's highest order
  *
  * A blob holds the lowest digit of every number, then the next digit of every number, and so on for
  * as long as one is not 0. A digit is a byte below 128, which plain SQL can read with unicode(). */

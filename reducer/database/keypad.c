@@ -1,5 +1,7 @@
 #include "reducer/database/keypad.h"
 
+#include "common/utf8.h"
+
 #include <utf8proc.h>
 
 enum {
@@ -57,13 +59,11 @@ static bool add_unicode(struct spelling *spelling, int32_t character)
 size_t keypad_spell(struct text word, char digits[static KEYPAD_MAX_DIGITS])
 {
     struct spelling spelling = {digits, 0};
-    const uint8_t *next = (const uint8_t *)word.bytes, *end = next + word.length;
-    while (next < end) {
-        int32_t character = *next;
-        utf8proc_ssize_t bytes = *next < 0x80 ? 1 : utf8proc_iterate(next, end - next, &character);
-        if (bytes < 0 || !(bytes == 1 ? add_ascii : add_unicode)(&spelling, character))
+    for (const char *next = word.bytes, *end = text_end(word); next < end;) {
+        int32_t character = utf8_next(&next, end);
+        if (character == UTF8_INVALID ||
+            !(character < 0x80 ? add_ascii : add_unicode)(&spelling, character))
             return 0;
-        next += bytes;
     }
     return spelling.length;
 }

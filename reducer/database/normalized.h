@@ -1,5 +1,5 @@
-/* normalized.sqlite: what queries need beside the counts. That is the smoothing, the unigram level,
- * and a summary of each context with so many followers that reading them all would be slow. */
+/* normalized.sqlite: what queries need beside the counts, which is the smoothing and the unigram
+ * level. docs/databases.md lists its tables. */
 #ifndef REDUCER_DATABASE_NORMALIZED_H
 #define REDUCER_DATABASE_NORMALIZED_H
 

@@ -1,6 +1,7 @@
 #include "reducer/merge/spelling_merger.h"
 
 #include "common/fail.h"
+#include "common/heap.h"
 #include "common/memory.h"
 
 #include <stdlib.h>
@@ -35,25 +36,16 @@ static void take_entry(struct run_cursor *run)
     run->word_prefix = text_sort_prefix(run->entry.word);
 }
 
-static bool comes_before(const struct run_cursor *a, const struct run_cursor *b)
+static bool comes_before(const void *first, const void *second)
 {
+    const struct run_cursor *a = *(void *const *)first, *b = *(void *const *)second;
     if (a->word_prefix != b->word_prefix)
         return a->word_prefix < b->word_prefix;
     int order = text_compare(a->entry.word, b->entry.word);
     return (order ? order : text_compare(a->entry.spelling, b->entry.spelling)) < 0;
 }
 
-static void sift_down(struct spelling_merger *merger, size_t place)
-{
-    struct run_cursor **heap = merger->heap, *sinking = heap[place];
-    for (size_t child; (child = 2 * place + 1) < merger->heap_count; place = child) {
-        child += child + 1 < merger->heap_count && comes_before(heap[child + 1], heap[child]);
-        if (!comes_before(heap[child], sinking))
-            break;
-        heap[place] = heap[child];
-    }
-    heap[place] = sinking;
-}
+static const struct heap_order BY_SPELLING = {sizeof(struct run_cursor *), comes_before};
 
 /* The maps grow side by side, so each is laid out in zeros first. Returns where word 1 goes. */
 static uint64_t reserve_map(struct array_writer *maps, struct text list)
@@ -73,7 +65,8 @@ static size_t pending_capacity_for(size_t run_count, size_t memory_bytes)
 {
     size_t bytes_per_run = memory_bytes / 2 / (run_count + 1);
     if (bytes_per_run < sizeof(struct run_cursor) + MIN_PENDING_IDS * sizeof(word_id))
-        fail("%zu runs are too many to merge in %zu MB; raise --memory or --spill-entries",
+        fail("%zu runs are too many to merge in %zu MB; raise --memory, or count again with "
+             "--force and a higher --spill-entries",
              run_count, memory_bytes >> 20);
     return min_u64(MAX_PENDING_IDS, (bytes_per_run - sizeof(struct run_cursor)) / sizeof(word_id));
 }
@@ -97,8 +90,7 @@ struct spelling_merger *spelling_merger_open(const struct text *lists, size_t ru
             merger->heap[merger->heap_count++] = run;
         }
     }
-    for (size_t place = merger->heap_count / 2; place-- > 0;)
-        sift_down(merger, place);
+    heap_build(merger->heap, merger->heap_count, BY_SPELLING);
     return merger;
 }
 
@@ -122,7 +114,7 @@ void spelling_merger_pop(struct spelling_merger *merger, word_id merged_id)
         take_entry(run);
     else
         merger->heap[0] = merger->heap[--merger->heap_count];
-    sift_down(merger, 0);
+    heap_sink(merger->heap, merger->heap_count, 0, BY_SPELLING);
 }
 
 void spelling_merger_commit(struct spelling_merger *merger)

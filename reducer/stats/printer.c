@@ -1,6 +1,7 @@
 #include "reducer/stats/printer.h"
 
 #include "common/fail.h"
+#include "common/utf8.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,25 +18,6 @@ struct print_format {
     char *(*put_name)(char *to, struct text name);
     const char *before_min, *before_mean, *before_max, *before_count, *after_count;
 };
-
-/* The length of the UTF-8 character at that offset, or 0 if there is none. */
-static size_t character_bytes(struct text text, size_t at)
-{
-    if ((unsigned char)text.bytes[at] < 0x80)
-        return 1;
-    utf8proc_int32_t code_point;
-    utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text.bytes + at,
-                                               (utf8proc_ssize_t)(text.length - at), &code_point);
-    return length > 0 ? (size_t)length : 0;
-}
-
-static bool is_utf8(struct text text)
-{
-    for (size_t at = 0, step; at < text.length; at += step)
-        if (!(step = character_bytes(text, at)))
-            return false;
-    return true;
-}
 
 /* Such a name looks like its NFC twin, but is counted apart from it. */
 static bool is_decomposed(struct text name)
@@ -65,16 +47,17 @@ static char *put_plain_name(char *to, struct text name)
 static char *put_json_name(char *to, struct text name)
 {
     *to++ = '"';
-    for (size_t at = 0, step; at < name.length; at += step ? step : 1) {
-        unsigned char byte = (unsigned char)name.bytes[at];
-        step = character_bytes(name, at);
-        if (!step || byte < ' ') {
-            to += snprintf(to, MOST_BYTES_PER_NAME_BYTE + 1, step ? "\\u%04x" : "\\\\x%02X", byte);
+    for (const char *at = name.bytes, *end = text_end(name); at < end;) {
+        const char *start = at;
+        int32_t code = utf8_next(&at, end);
+        if (code < ' ') {
+            to += snprintf(to, MOST_BYTES_PER_NAME_BYTE + 1,
+                           code == UTF8_INVALID ? "\\\\x%02X" : "\\u%04x", (unsigned char)*start);
             continue;
         }
-        if (byte == '"' || byte == '\\')
+        if (code == '"' || code == '\\')
             *to++ = '\\';
-        to = mempcpy(to, name.bytes + at, step);
+        to = mempcpy(to, start, (size_t)(at - start));
     }
     *to++ = '"';
     return to;
@@ -149,7 +132,8 @@ void printer_add(void *context, const struct record *record)
     printer->writer.cursor = to;
     printer->names++;
     printer->rows += tally->count;
-    printer->invalid_names += !is_utf8(record->name);
+    printer->invalid_names += utf8_count_invalid(record->name) > 0;
+    printer->comment_names += record->name.length > 1 && memcmp(record->name.bytes, "# ", 2) == 0;
     printer->decomposed_names += is_decomposed(record->name);
 }
 

@@ -12,6 +12,7 @@ struct printer {
     uint64_t names, rows;
     uint64_t invalid_names; /* not UTF-8 */
     uint64_t decomposed_names;
+    uint64_t comment_names; /* that start as a comment does */
 };
 
 /* Exits with a usage error unless the format is 1brc, json or csv. */

@@ -1,5 +1,6 @@
 #include "reducer/stats/run_merge.h"
 
+#include "common/heap.h"
 #include "common/memory.h"
 #include "mapper/stats/row.h"
 
@@ -25,28 +26,19 @@ size_t run_merge_fan_in(uint64_t memory_bytes)
     return max_u64(2, min_u64(MOST_FAN_IN, memory_bytes / 2 / (BLOCK_BYTES + NAME_MAX_BYTES)));
 }
 
-static bool precedes(const struct source *a, const struct source *b)
+static bool precedes(const void *first, const void *second)
 {
+    const struct source *a = *(void *const *)first, *b = *(void *const *)second;
     return text_compare(a->head.name, b->head.name) < 0;
 }
 
-static void sift_down(struct heap *heap, size_t at)
-{
-    struct source **sources = heap->sources, *sinking = sources[at];
-    for (size_t child; (child = 2 * at + 1) < heap->count; at = child) {
-        child += child + 1 < heap->count && precedes(sources[child + 1], sources[child]);
-        if (!precedes(sources[child], sinking))
-            break;
-        sources[at] = sources[child];
-    }
-    sources[at] = sinking;
-}
+static const struct heap_order BY_NAME = {sizeof(struct source *), precedes};
 
 static void advance_top(struct heap *heap)
 {
     if (!part_get_record(&heap->sources[0]->reader, &heap->sources[0]->head))
         heap->sources[0] = heap->sources[--heap->count];
-    sift_down(heap, 0);
+    heap_sink(heap->sources, heap->count, 0, BY_NAME);
 }
 
 static void drain(struct heap *heap, record_sink *sink, void *context)
@@ -75,8 +67,7 @@ static void merge_at_once(const struct block_section *runs, size_t count, record
         if (part_get_record(&sources[i].reader, &sources[i].head))
             heap.sources[heap.count++] = &sources[i];
     }
-    for (size_t i = heap.count / 2; i-- > 0;)
-        sift_down(&heap, i);
+    heap_build(heap.sources, heap.count, BY_NAME);
     drain(&heap, sink, context);
     for (size_t i = 0; i < count; i++)
         block_reader_close(&sources[i].reader);

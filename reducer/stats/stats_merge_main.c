@@ -61,6 +61,9 @@ static void print_facts(const struct inventory *inventory, const struct printer 
                           "byte for byte, so convert the input to NFC if it has both spellings",
                           printer->decomposed_names,
                           printer->decomposed_names == 1 ? " has" : "s have");
+    if (printer->comment_names)
+        facts_add_warning("a line that starts with '# ' but ends in a number was counted as a row; "
+                          "remove it if it is a comment");
     facts_add_total("rows", printer->rows);
     facts_add_total("names", printer->names);
     facts_add_total("bad_rows", inventory->bad_rows);

@@ -1,6 +1,7 @@
 #include "runner/remote/login.h"
 
 #include "common/child.h"
+#include "common/files.h"
 #include "common/memory.h"
 #include "runner/system.h"
 

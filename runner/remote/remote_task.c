@@ -101,7 +101,7 @@ char *remote_task_run(const struct graph *graph, struct task *task, struct host 
 
     struct string_list outputs = {0};
     for (uint32_t i = 0; i < task->outputs.count; i++)
-        words_add(&outputs, graph_string(graph, task_output(graph, task, i)->path));
+        string_list_add(&outputs, graph_string(graph, task_output(graph, task, i)->path));
     *result = reply_receive(wire, outputs);
     free(outputs.items);
 

@@ -22,7 +22,7 @@ static void send_output(struct wire *wire, const char *path)
 
 void reply_send(struct wire *wire, const struct program_result *result, struct string_list outputs)
 {
-    struct record_writer printed = {0};
+    struct buffer printed = {0};
     records_put(&printed, result->output);
     records_put(&printed, result->messages);
     wire_send(wire, (struct frame){FRAME_RESULT,

@@ -18,8 +18,8 @@ void request_send(struct wire *wire, const struct graph *graph, const struct tas
                   const struct host *host);
 
 struct request {
-    struct text command;          /* in the wire's buffer */
-    struct record_writer outputs; /* paths, each ended by a NUL */
+    struct text command;   /* in the wire's buffer */
+    struct buffer outputs; /* paths, each ended by a NUL */
 };
 
 /* Writes the inputs below the current directory. Keyed ones are also linked into its parent, where

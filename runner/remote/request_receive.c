@@ -1,7 +1,7 @@
 #include "runner/remote/request.h"
 
+#include "common/files.h"
 #include "common/memory.h"
-#include "runner/system.h"
 
 #include <errno.h>
 #include <fcntl.h>

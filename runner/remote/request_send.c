@@ -1,17 +1,13 @@
 #include "runner/remote/request.h"
 
+#include "common/files.h"
 #include "common/memory.h"
-#include "runner/system.h"
+#include "common/slice.h"
 #include "runner/task_command.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-/* stats-count learns a file's separator and header from this much, whatever its slice. */
-enum {
-    DIALECT_HEAD_BYTES = 1 << 20
-};
 
 struct open_input {
     int fd;
@@ -50,12 +46,11 @@ static void send_whole(struct wire *wire, const struct graph *graph, const struc
 }
 
 /* The byte before a slice goes along, since it tells whether the slice starts inside a CRLF. */
-static void send_slice(struct wire *wire, const struct graph *graph, const char *program,
+static void send_slice(struct wire *wire, const struct graph *graph, bool with_head,
                        const struct file_range *range)
 {
     struct open_input input = announce(wire, graph, &graph->files[range->file], false);
-    uint64_t head_bytes =
-        strcmp(program, "stats-count") == 0 ? min_u64(DIALECT_HEAD_BYTES, input.size_bytes) : 0;
+    uint64_t head_bytes = with_head ? min_u64(FILE_HEAD_BYTES, input.size_bytes) : 0;
     uint64_t start = max_u64(range->offset - (range->offset > 0), head_bytes);
     wire_send_data(wire, input.fd, input.name, 0, head_bytes);
     wire_send_data(wire, input.fd, input.name, start,
@@ -84,8 +79,7 @@ static void send_inputs(struct wire *wire, const struct graph *graph, const stru
     }
     free(readers);
     for (uint32_t i = 0; i < task->ranges.count; i++)
-        send_slice(wire, graph, graph_word(graph, task->arguments, 0),
-                   &graph->ranges[task->ranges.first + i]);
+        send_slice(wire, graph, task->reads_heads, &graph->ranges[task->ranges.first + i]);
 }
 
 void request_send(struct wire *wire, const struct graph *graph, const struct task *task,
@@ -96,7 +90,7 @@ void request_send(struct wire *wire, const struct graph *graph, const struct tas
         const char *path = graph_string(graph, task_output(graph, task, i)->path);
         wire_send(wire, (struct frame){FRAME_OUTPUT, .text = text_of(path)});
     }
-    struct record_writer command = {0};
+    struct buffer command = {0};
     task_command_put(&command, graph, task, host);
     wire_send(wire, (struct frame){FRAME_RUN, .text = {command.bytes, command.length}});
     free(command.bytes);

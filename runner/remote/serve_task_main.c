@@ -33,7 +33,7 @@ static void serve(struct wire *wire)
         .context = wire,
     };
     struct program_result result = program_run(&program);
-    struct string_list outputs = words_of(request.outputs.bytes, request.outputs.length);
+    struct string_list outputs = string_list_of(request.outputs.bytes, request.outputs.length);
     reply_send(wire, &result, outputs);
     program_result_free(&result);
     free(outputs.items);

@@ -1,6 +1,7 @@
 #include "runner/remote/session.h"
 
 #include "common/child.h"
+#include "common/files.h"
 #include "common/memory.h"
 #include "runner/system.h"
 

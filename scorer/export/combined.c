@@ -3,6 +3,7 @@
 #include "common/bit_set.h"
 #include "common/grams/gram_sorter.h"
 #include "common/model/suggester.h"
+#include "scorer/export/gzip_writer.h"
 #include "scorer/export/logarithm.h"
 
 #include <ctype.h>
@@ -193,10 +194,11 @@ void combined_write(const struct combined_settings *settings)
         gram_sorter_create_scratch(settings->path, (struct gram_shape){3, MAX_WORD_BITS, true},
                                    dictionary.model.memory_bytes / 4);
     sort_words(&dictionary, &settings->suggestions);
-    struct text_writer out = text_writer_create(settings->path);
+    struct text_writer out =
+        (settings->gzip ? gzip_writer_create : text_writer_create)(settings->path);
     put_header(&out, settings);
     put_words(&out, &dictionary);
-    text_writer_commit(&out);
+    (settings->gzip ? gzip_writer_commit : text_writer_commit)(&out);
     free(dictionary.barred);
     merged_model_close(&dictionary.model);
 }

@@ -12,6 +12,7 @@ struct combined_settings {
     const char *locale, *path;
     uint64_t max_words; /* 0 for all */
     uint64_t date;
+    bool gzip;
 };
 
 void combined_write(const struct combined_settings *settings);

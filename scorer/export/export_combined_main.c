@@ -11,6 +11,7 @@ int main(int argc, char **argv)
          "keep only the commonest words"},
         {"--date SECONDS", OPTION_NUMBER, &settings.date, OPTIONAL,
          "for the header, since 1970 (0)"},
+        {"--gzip", OPTION_FLAG, &settings.gzip, OPTIONAL, "compress it"},
         {"--output FILE", OPTION_TEXT, &settings.path, REQUIRED, "the word list"},
     };
     const struct command_spec command = {

@@ -1,7 +1,7 @@
 #include "scorer/query/best_phrases.h"
 
+#include "common/heap.h"
 #include "common/memory.h"
-#include "scorer/query/heap.h"
 
 #include <stdlib.h>
 

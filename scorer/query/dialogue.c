@@ -2,7 +2,7 @@
 
 #include "common/facts.h"
 #include "common/memory.h"
-#include "mapper/text/utf8.h"
+#include "common/utf8.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -23,31 +23,29 @@ struct dialogue dialogue_open(const char *model_directory, struct string_list op
 
 static void join_operands(struct dialogue *dialogue)
 {
-    size_t length = 0;
     for (size_t i = 0; i < dialogue->operands.count; i++) {
-        struct text operand = text_of(dialogue->operands.items[i]);
-        dialogue->buffer =
-            grow_array(dialogue->buffer, &dialogue->capacity, length + operand.length + 1, 1);
-        memset(mempcpy(dialogue->buffer + length, operand.bytes, operand.length), ' ', 1);
-        length += operand.length + 1;
+        buffer_put(&dialogue->line, text_of(i > 0 ? " " : ""));
+        buffer_put(&dialogue->line, text_of(dialogue->operands.items[i]));
     }
-    dialogue->question = (struct text){dialogue->buffer, length - 1};
 }
 
+/* A line is answered at its CR, without waiting to see whether an LF follows. */
 static bool read_line(struct dialogue *dialogue)
 {
-    ssize_t length = getline(&dialogue->buffer, &dialogue->capacity, stdin);
-    if (length < 0 && !feof(stdin))
+    int byte = getchar_unlocked();
+    if (byte == '\n' && dialogue->follows_cr)
+        byte = getchar_unlocked();
+    for (; byte != EOF && byte != '\n' && byte != '\r'; byte = getchar_unlocked())
+        buffer_put_byte(&dialogue->line, (char)byte);
+    if (ferror(stdin))
         fail_errno("cannot read standard input");
-    if (length < 0)
-        return false;
-    dialogue->question = (struct text){dialogue->buffer, (size_t)length};
+    dialogue->follows_cr = byte == '\r';
+    struct text line = buffer_text(&dialogue->line);
     /* Lines of UTF-16 would get answers, but to other questions than the user asked. */
-    if (dialogue->question_count == 0 && memchr(dialogue->buffer, '\0', (size_t)length) &&
-        utf8_objection(dialogue->question))
-        fail("standard input is not UTF-8 text: %s; convert it with iconv",
-             utf8_objection(dialogue->question));
-    return true;
+    if (dialogue->question_count == 0 && memchr(line.bytes, '\0', line.length) &&
+        utf8_objection(line))
+        fail("standard input is not UTF-8 text: %s; convert it with iconv", utf8_objection(line));
+    return byte != EOF || line.length > 0;
 }
 
 static struct text without_line_end_or_bom(struct text line)
@@ -65,11 +63,12 @@ bool dialogue_next(struct dialogue *dialogue)
     finish_stdout();
     cache_trim(dialogue->model->cache);
 
+    dialogue->line.length = 0;
     if (dialogue_reads_stdin(dialogue) ? !read_line(dialogue) : dialogue->question_count > 0)
         return false;
     if (!dialogue_reads_stdin(dialogue))
         join_operands(dialogue);
-    dialogue->question = without_line_end_or_bom(dialogue->question);
+    dialogue->question = without_line_end_or_bom(buffer_text(&dialogue->line));
     dialogue->question_count++;
     return true;
 }
@@ -101,7 +100,7 @@ int dialogue_close(struct dialogue *dialogue)
 {
     phrase_reader_free(dialogue->phrases);
     model_close(dialogue->model);
-    free(dialogue->buffer);
+    free(dialogue->line.bytes);
     free(dialogue->operands.items);
     return dialogue->has_rejected ? STATUS_FAILED : EXIT_SUCCESS;
 }

@@ -2,6 +2,7 @@
 #ifndef SCORER_QUERY_DIALOGUE_H
 #define SCORER_QUERY_DIALOGUE_H
 
+#include "common/buffer.h"
 #include "common/options.h"
 #include "mapper/text/phrase.h"
 #include "scorer/query/model.h"
@@ -20,10 +21,9 @@ struct dialogue {
 
     struct string_list operands;
     struct phrase_reader *phrases;
-    char *buffer;
-    size_t capacity;
+    struct buffer line;
     uint64_t question_count;
-    bool has_warned, has_rejected;
+    bool follows_cr, has_warned, has_rejected;
 };
 
 /* The operands, joined by spaces, are the one question. Without any, each line of stdin is one. */

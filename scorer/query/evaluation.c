@@ -1,7 +1,7 @@
 #include "scorer/query/evaluation.h"
 
 #include "common/bit_set.h"
-#include "mapper/text/utf8.h"
+#include "common/utf8.h"
 #include "scorer/query/suggest.h"
 
 #include <inttypes.h>

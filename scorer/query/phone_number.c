@@ -1,6 +1,7 @@
 #include "scorer/query/phone_number.h"
 
 #include "common/memory.h"
+#include "common/utf8.h"
 
 #include <utf8proc.h>
 
@@ -36,11 +37,10 @@ static bool is_separator(int32_t character)
 
 static char *read_digits(struct text typed, struct phone_number *number)
 {
-    const uint8_t *next = (const uint8_t *)typed.bytes, *end = next + typed.length;
-    while (next < end) {
-        int32_t character;
-        utf8proc_ssize_t bytes = utf8proc_iterate(next, end - next, &character);
-        if (bytes < 0)
+    for (const char *next = typed.bytes, *end = text_end(typed); next < end;) {
+        const char *start = next;
+        int32_t character = utf8_next(&next, end);
+        if (character == UTF8_INVALID)
             return format_string("the number is not valid UTF-8");
         if (is_digit(character)) {
             if (number->length == KEYPAD_MAX_DIGITS)
@@ -50,9 +50,8 @@ static char *read_digits(struct text typed, struct phone_number *number)
             bool is_control = utf8proc_category(character) == UTF8PROC_CATEGORY_CC;
             return format_string("'%.*s' (U+%04X) is not part of a phone number; give digits, with "
                                  "spaces or ( ) + - . / between them",
-                                 is_control ? 0 : (int)bytes, next, (unsigned)character);
+                                 is_control ? 0 : (int)(next - start), start, (unsigned)character);
         }
-        next += bytes;
     }
     return NULL;
 }

@@ -1,7 +1,7 @@
 #include "scorer/query/suggest.h"
 
 #include "common/bit_set.h"
-#include "scorer/query/heap.h"
+#include "common/heap.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -63,13 +63,14 @@ static void prepare_scratch(void)
 static void visit_file(const struct text_files *files, const char *path, const char *name)
 {
     struct mapped_file text = mapped_file_open(path);
+    packing_refuse_archive((struct text){text.bytes, text.length}, name);
     bool is_plain = packing_of((struct text){text.bytes, text.length}) == PACKING_PLAIN;
     if (is_plain && packing_is_cut_short(name, text.length))
         fail("%s is cut short: it is too small to be a compressed file; get it again", name);
     if (!is_plain || files->encoding) {
         prepare_scratch();
         unpack_file(&(struct slice){path, name, 0, text.length}, scratch.plain,
-                    &(struct unpack_settings){files->encoding, UNPACK_MEMORY_BYTES, 1});
+                    &(struct unpack_settings){files->encoding, {UNPACK_MEMORY_BYTES, 1}});
         mapped_file_close(&text);
         text = mapped_file_open(scratch.plain);
     }

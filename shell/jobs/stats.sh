@@ -70,8 +70,8 @@ stats_tasks() {
     split_inputs --chunk-bytes "$chunk_bytes" --cut-at-cr
     for ((chunk = 0; chunk < CHUNK_COUNT; chunk++)); do
         parts+=("parts/$chunk")
-        task "count-$chunk" --stage count --remote --chunk "$chunk" --out "parts/$chunk" \
-            --tune "--memory=$TASK_MEMORY" \
+        task "count-$chunk" --stage count --remote --chunk "$chunk" --reads-heads \
+            --out "parts/$chunk" --tune "--memory=$TASK_MEMORY" \
             -- stats-count --output "parts/$chunk" "${reading[@]}" "${policy[@]}"
     done
     # The parts are no scratch: another --format or --decimals needs only a new merge.
@@ -82,5 +82,6 @@ stats_tasks() {
 }
 
 stats_finish() {
-    ! stage_wanted merge || cat -- "$OUT_DIR/$(result_file)"
+    ! stage_wanted merge || cat -- "$OUT_DIR/$(result_file)" 2>/dev/null ||
+        (($? > 128)) || die 'cannot write the result to standard output'
 }

@@ -48,6 +48,7 @@ plan_pieces() {
     for ((input = 0; input < INPUT_COUNT; input++)); do
         task "plan-dump-$input" --stage extract --slice "$input" 0 "${INPUT_SIZES[input]}" \
             --out "dumps/$input.plan" "dumps/$input.prologue" --repeatable \
+            --tune "--memory=$TASK_MEMORY" \
             -- wiki-split --packing "${INPUT_KINDS[input]}" --piece-size "$piece_size" \
             --plan "dumps/$input.plan" --prologue "dumps/$input.prologue"
     done
@@ -70,7 +71,7 @@ declare_extraction() {
         total_bytes=$((total_bytes + bytes))
         task "extract-$number" --stage extract --remote --repeatable \
             --slice "$input" "$offset" "$length" --in "dumps/$input.prologue" --out "prose/$number" \
-            --estimate "$bytes" \
+            --estimate "$bytes" --tune "--memory=$TASK_MEMORY" \
             -- wiki-extract --packing "${INPUT_KINDS[input]}" --piece "$piece" \
             --prologue "dumps/$input.prologue" --output "prose/$number"
     done

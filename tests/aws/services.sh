@@ -5,15 +5,6 @@
 UNAVAILABLE=''
 SERVICE_PIDS=()
 
-# await DESCRIPTION COMMAND...: until the command succeeds.
-await() {
-    local deadline=$((SECONDS + 180))
-    until "${@:2}"; do
-        ((SECONDS < deadline)) || fail "waited in vain for $1"
-        sleep 0.2
-    done
-}
-
 stop_services() {
     ((${#SERVICE_PIDS[@]} == 0)) || kill "${SERVICE_PIDS[@]}"
     wait

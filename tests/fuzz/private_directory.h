@@ -2,10 +2,10 @@
 #ifndef TESTS_FUZZ_PRIVATE_DIRECTORY_H
 #define TESTS_FUZZ_PRIVATE_DIRECTORY_H
 
+#include "common/files.h"
 #include "common/memory.h"
 #include "runner/layout.h"
 #include "runner/sealed_file.h"
-#include "runner/system.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

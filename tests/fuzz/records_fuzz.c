@@ -4,9 +4,9 @@
 
 #include <stdlib.h>
 
-static struct record_writer rewrite(const char *bytes, size_t length)
+static struct buffer rewrite(const char *bytes, size_t length)
 {
-    struct record_writer writer = {0};
+    struct buffer writer = {0};
     struct record_reader reader = record_reader_open(bytes, length);
     while (record_reader_next(&reader)) {
         assert(reader.word_count > 0 && !reader.words[reader.word_count]);
@@ -21,14 +21,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *bytes = fuzz_padded_copy(data, size, 1);
     bytes[size] = '\0';
-    struct record_writer once = rewrite(bytes, size);
+    struct buffer once = rewrite(bytes, size);
     if (once.length) {
-        struct record_writer twice = rewrite(once.bytes, once.length);
+        struct buffer twice = rewrite(once.bytes, once.length);
         assert(once.length <= size && once.length == twice.length);
         assert(memcmp(once.bytes, twice.bytes, once.length) == 0);
         free(twice.bytes);
     }
-    struct string_list words = words_of(bytes, size);
+    struct string_list words = string_list_of(bytes, size);
     assert(words.count <= size);
     free(words.items);
     free(once.bytes);

@@ -1,5 +1,5 @@
 /* Any text that XML can hold is cleaned to trim lines of valid UTF-8 with no marks in them. */
-#include "mapper/text/utf8.h"
+#include "common/utf8.h"
 #include "mapper/wiki/wikitext/cleaner.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,11 +1,11 @@
 /* Whatever comes over a connection is a request, a reply or a fault, and writes only where it may.
  * Each input is tried as it is, and again as a list of frames with true checksums: for each a kind,
  * two numbers and a length, of one byte each, then the text. */
+#include "common/files.h"
 #include "common/memory.h"
 #include "runner/remote/login.h"
 #include "runner/remote/reply.h"
 #include "runner/remote/request.h"
-#include "runner/system.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 /* A word list is refused, or gives sorted, distinct words that are valid UTF-8. */
 #include "common/fail.h"
-#include "mapper/text/utf8.h"
+#include "common/utf8.h"
 #include "mapper/text/word_list.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -147,6 +147,7 @@ static void text_that_only_looks_like_markup_stays(void)
 
 static void entities_are_decoded_once(void)
 {
+    GIVES("it&#146;s 1&#150;2 &#x80;&#159;", "it’s 1–2 €Ÿ");
     GIVES("&Eacute;&eacute; &#X3b1;&#946; &nvlt; &zeta;&AElig;", "Éé αβ <⃒ ζÆ");
     GIVES("&amp;lt; &lt;ref&gt; &#91;&#91;a]] AT&T &nope; &#; &#xZ;",
           "&lt; <ref> [[a AT&T &nope; &#; &#xZ;");
@@ -182,6 +183,7 @@ static void unclosed_markup_ends_at_the_next_blank_line(void)
     }
     GIVES("a [[b|c\n\nd [http://e f\n\ng] <nowiki>''h''\n\n''i''", "a c\nd f\ng] ''h''\ni");
     GIVES("a ({{b", "a");
+    GIVES("{{a|b}\n\nc\n\nthe set {1,{2}} is", "c\nthe set {1,{2}} is");
 }
 
 static char *repeated(const char *unit, size_t count)

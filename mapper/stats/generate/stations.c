@@ -4,6 +4,8 @@
 #include "common/mapped_file.h"
 #include "common/memory.h"
 #include "common/random.h"
+#include "common/utf8.h"
+#include "mapper/input/packing.h"
 #include "mapper/stats/dialect.h"
 #include "mapper/stats/generate/place_name.h"
 
@@ -82,7 +84,8 @@ struct station_list stations_read(const char *path, uint64_t *random)
 {
     struct mapped_file file = mapped_file_open(path);
     struct text text = {file.bytes, file.length};
-    dialect_require_text(text, path);
+    if (packing_of(text) != PACKING_PLAIN || utf8_objection(text))
+        fail("%s is not plain UTF-8 text; unpack it, or convert it with iconv", path);
     struct dialect dialect = dialect_detect(text, 0);
     bool has_means = dialect.fault == FAULT_NONE;
     struct station_list list = {0};

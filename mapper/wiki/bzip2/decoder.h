@@ -8,7 +8,7 @@
 #ifndef BZIP2_DECODER_H
 #define BZIP2_DECODER_H
 
-#include "mapper/wiki/buffer.h"
+#include "common/buffer.h"
 #include "mapper/wiki/bzip2/blocks.h"
 
 /* About 6 MB. */

@@ -3,6 +3,7 @@
 #include "mapper/wiki/wikitext/marks.h"
 
 #include <stdlib.h>
+#include <uchar.h>
 #include <utf8proc.h>
 
 enum {
@@ -14,8 +15,13 @@ static const char *const ENTITIES[] = {
 #include "mapper/wiki/wikitext/entities.inc"
 };
 
+/* HTML reads &#128; to &#159; as Windows-1252, which has nothing at the spaces. */
+static const char32_t WINDOWS_1252[] = U"€ ‚ƒ„…†‡ˆ‰Š‹Œ Ž  ‘’“”•–—˜™š›œ žŸ";
+
 static void put_code_point(struct buffer *output, unsigned long code_point)
 {
+    if (code_point >= 0x80 && code_point < 0xa0)
+        code_point = WINDOWS_1252[code_point - 0x80];
     if (code_point < 0x20 || (code_point >= 0x7f && code_point <= 0xa0))
         code_point = ' ';
     else if (code_point > 0x10ffff || !utf8proc_codepoint_valid((utf8proc_int32_t)code_point))

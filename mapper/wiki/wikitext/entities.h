@@ -2,7 +2,7 @@
 #ifndef WIKI_ENTITIES_H
 #define WIKI_ENTITIES_H
 
-#include "mapper/wiki/buffer.h"
+#include "common/buffer.h"
 
 /* `at` is a `&`. Appends the character that is named there, or else the `&`, and returns the end
  * of what it read. A control character becomes a space. */

@@ -3,7 +3,7 @@
 #ifndef WIKI_LINKS_H
 #define WIKI_LINKS_H
 
-#include "mapper/wiki/buffer.h"
+#include "common/buffer.h"
 #include "mapper/wiki/wikitext/lookahead.h"
 #include "mapper/wiki/wikitext/namespaces.h"
 

@@ -59,16 +59,6 @@ static inline bool is_blank(char byte)
     return is_space(byte) || byte == '\n' || (byte >= MARK_GAP && byte <= MARK_JOIN);
 }
 
-static inline struct text text_between(const char *from, const char *to)
-{
-    return (struct text){from, (size_t)(to - from)};
-}
-
-static inline const char *text_end(struct text text)
-{
-    return text.bytes + text.length;
-}
-
 static inline struct text trim_blanks(struct text text)
 {
     const char *from = text.bytes, *to = text_end(text);

@@ -101,7 +101,7 @@ static const char *read_closing_braces(struct preprocessor *self, const char *at
     size_t count = run_length(at);
     for (size_t left = count; left > 0;) {
         const struct open_braces *open = innermost(self);
-        if (left == 1 || (open->singles > 0 && left > open->count)) {
+        if (left == 1 || open->singles >= left || (open->singles > 0 && left > open->count)) {
             close_single(self);
             left--;
         } else if (self->depth == 1) {

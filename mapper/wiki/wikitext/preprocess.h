@@ -3,7 +3,7 @@
 #ifndef WIKI_PREPROCESS_H
 #define WIKI_PREPROCESS_H
 
-#include "mapper/wiki/buffer.h"
+#include "common/buffer.h"
 
 /* Zeroed, it is ready. It keeps its memory from page to page. */
 struct preprocessor {

@@ -3,7 +3,7 @@
 #ifndef WIKI_PROSE_H
 #define WIKI_PROSE_H
 
-#include "mapper/wiki/buffer.h"
+#include "common/buffer.h"
 #include "mapper/wiki/wikitext/namespaces.h"
 
 /* Appends whole lines to `output`. A NUL follows the page; `paragraph` is working space. */

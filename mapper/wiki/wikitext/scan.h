@@ -2,7 +2,7 @@
 #ifndef WIKI_SCAN_H
 #define WIKI_SCAN_H
 
-#include "mapper/wiki/buffer.h"
+#include "common/buffer.h"
 
 /* Define one as a static variable with its first three fields; the rest is filled on first use. */
 struct stop_set {

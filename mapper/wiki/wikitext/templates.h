@@ -2,7 +2,7 @@
 #ifndef WIKI_TEMPLATES_H
 #define WIKI_TEMPLATES_H
 
-#include "mapper/wiki/buffer.h"
+#include "common/buffer.h"
 
 enum {
     TEMPLATE_MAX_ARGUMENTS = 32 /* numbered, and as many named; further ones are ignored */

@@ -4,7 +4,7 @@
 #ifndef WIKI_TIDY_H
 #define WIKI_TIDY_H
 
-#include "mapper/wiki/buffer.h"
+#include "common/buffer.h"
 
 /* Appends the paragraph as one line, unless nothing is left of it. A NUL follows the paragraph. */
 void tidy_paragraph(struct text paragraph, struct buffer *output);

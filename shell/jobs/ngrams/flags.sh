@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # The flags that shape a model, for every job that builds one.
-# shellcheck disable=SC2034 # the job's other files and the runner read these variables
+# shellcheck disable=SC2034,SC2154 # these variables are shared with the job's other files and the runner
 
 readonly LARGEST_COUNT=1000000000000000
 
@@ -38,7 +38,7 @@ Other outputs:
   --no-sqlite                leave out the databases, which the queries need
   --counts-tsv               also 1grams.tsv, 2grams.tsv...
   --arpa FILE                also the model in the ARPA format; FILE.gz is compressed
-  --combined FILE            also a word list for Android keyboards
+  --combined FILE            also a word list for Android keyboards; FILE.gz is compressed
   --locale TAG               of that list (en)
   --max-words N              in that list (all)
 END
@@ -63,11 +63,19 @@ ngrams_flag() {
     --output-bigrams-support) take_path supports_path ;;
     --no-sqlite) with_sqlite=false ;;
     --counts-tsv) with_counts_tsv=true ;;
-    --arpa) take_path arpa_path ;;
-    --combined) take_path combined_path ;;
+    --arpa) take_export_path arpa_path ;;
+    --combined) take_export_path combined_path ;;
     --locale) take_text locale_tag ;;
     --max-words) take_number max_words 1 "$LARGEST_COUNT" ;;
     *) unknown_flag ;;
+    esac
+}
+
+take_export_path() {
+    take_path "$1"
+    case ${flag_value,,} in
+    -) printf -v "$1" /dev/stdout ;;
+    *.bz2 | *.xz | *.zst) usage_error "$FLAG writes plain text, or gzip if the name ends in .gz" ;;
     esac
 }
 
@@ -109,6 +117,8 @@ settle_export_flags() {
 ngrams_check() {
     settle_model_flags
     settle_export_flags
+    [[ $order != 2 || -z $trigrams_path ]] ||
+        warn "--order 2 has no trigrams for --output; --output-bigrams names its table"
     [[ -n $OUT_DIR || -z $trigrams_path ]] || OUT_DIR=$trigrams_path.work
 }
 

@@ -61,10 +61,12 @@ declare_arpa() {
 }
 
 declare_combined() {
+    local -a compression=()
+    [[ ${combined_path,,} != *.gz ]] || compression=(--gzip)
     result_task export-combined score words.combined "$combined_path" \
         --in vocabulary totals "${shard_prefixes[@]/%/.2}" "${excluded_file[@]}" "${memory[@]}" \
         -- export-combined "${whole_model[@]}" "${suggestions[@]}" --locale "$locale_tag" \
-        --max-words "${max_words:-0}" --date "${SOURCE_DATE_EPOCH:-0}"
+        --max-words "${max_words:-0}" --date "${SOURCE_DATE_EPOCH:-0}" "${compression[@]}"
 }
 
 declare_score_tasks() {

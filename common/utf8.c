@@ -1,9 +1,10 @@
-#include "mapper/text/utf8.h"
+#include "common/utf8.h"
+
+#include "common/slice.h"
 
 #include <utf8proc.h>
 
 enum {
-    JUDGED_BYTES = 1 << 20,
     QUOTED_BYTES = 40,
 };
 
@@ -57,7 +58,7 @@ const char *utf8_objection(struct text file_start)
     if (starts_with(file_start, "\xff\xfe") || starts_with(file_start, "\xfe\xff"))
         return "it starts with a UTF-16 byte order mark";
     const char *bytes = file_start.bytes;
-    size_t judged = min_u64(file_start.length, JUDGED_BYTES), nuls = 0;
+    size_t judged = min_u64(file_start.length, FILE_HEAD_BYTES), nuls = 0;
     if (memchr(bytes, 0, judged))
         for (size_t i = 0; i < judged; i++)
             nuls += bytes[i] == 0;

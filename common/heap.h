@@ -1,7 +1,7 @@
 /* A binary heap over an array of items of any one size. Inlined, so that each use compiles to code
  * for its own type and order. */
-#ifndef SCORER_QUERY_HEAP_H
-#define SCORER_QUERY_HEAP_H
+#ifndef COMMON_HEAP_H
+#define COMMON_HEAP_H
 
 #include "common/bytes.h"
 

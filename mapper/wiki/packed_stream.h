@@ -1,19 +1,9 @@
 /* Streams gzip, xz and zstd through their programs. Nothing unpacked touches a disk. */
-#ifndef WIKI_DECOMPRESSOR_H
-#define WIKI_DECOMPRESSOR_H
+#ifndef WIKI_PACKED_STREAM_H
+#define WIKI_PACKED_STREAM_H
 
-#include "mapper/wiki/buffer.h"
-
-enum packing {
-    PACKING_PLAIN,
-    PACKING_GZIP,
-    PACKING_BZIP2,
-    PACKING_XZ,
-    PACKING_ZSTD,
-};
-
-/* From the runner's name for it: plain, gzip, bzip2, xz or zstd. */
-enum packing packing_named(const char *name);
+#include "common/buffer.h"
+#include "mapper/input/decompressor.h"
 
 struct byte_source {
     struct text (*next)(void *context); /* empty at the end; valid until the next call */
@@ -26,6 +16,7 @@ struct byte_sink {
 };
 
 /* Returns false if the decompressor found the data damaged or cut short. */
-bool decompress(enum packing packing, struct byte_source source, struct byte_sink sink);
+bool packed_stream_read(enum packing packing, uint64_t memory_bytes, const char *file_name,
+                        struct byte_source source, struct byte_sink sink);
 
 #endif

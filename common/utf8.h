@@ -1,6 +1,6 @@
 /* Strict UTF-8: surrogates, overlong forms and cut sequences are invalid, byte by byte. */
-#ifndef MAPPER_TEXT_UTF8_H
-#define MAPPER_TEXT_UTF8_H
+#ifndef COMMON_UTF8_H
+#define COMMON_UTF8_H
 
 #include "common/bytes.h"
 

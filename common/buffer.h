@@ -1,6 +1,6 @@
 /* A growing run of bytes. Zeroed, it is empty; free() its bytes to release it. */
-#ifndef WIKI_BUFFER_H
-#define WIKI_BUFFER_H
+#ifndef COMMON_BUFFER_H
+#define COMMON_BUFFER_H
 
 #include "common/bytes.h"
 #include "common/memory.h"
