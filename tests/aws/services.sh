@@ -30,7 +30,7 @@ start_services() {
     if ! /usr/bin/python3 -c 'import awscli' 2>/dev/null; then
         UNAVAILABLE="Debian's awscli is not installed"
     elif ! moto=$("$ROOT/tests/aws/install-moto.sh" 2>"$SERVICES/install.log"); then
-        UNAVAILABLE="cannot install moto: $(tail -n 1 "$SERVICES/install.log")"
+        UNAVAILABLE="tests/aws/install-moto.sh failed: $(grep . "$SERVICES/install.log" | tail -n 1)"
     fi
     [[ -z $UNAVAILABLE ]] || return
     leave_real_account
