@@ -16,7 +16,7 @@
 /* The disk is asked to start on this much at a time, so that the last sync has little to wait for.
  */
 enum {
-    WRITE_BACK_BYTES = 8 << 20
+    WRITE_BACK_BYTES = 1 << 20
 };
 
 static struct output_file *open_files;

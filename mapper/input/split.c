@@ -13,7 +13,7 @@ enum {
     USUAL_MAX_CHUNKS = 1000, /* chunks grow, up to the next limit, rather than pass this */
     GROWN_CHUNK_BYTES = 1 << 30,
     LEAST_CHUNK_BYTES = 1 << 20, /* unless less is asked for */
-    SHARDS_PER_WORKER = 4,
+    SHARDS_PER_WORKER = 2,       /* more would even out the load, but each costs a file per chunk */
     MOST_BYTES_PER_SHARD = 128 << 20,
     LEAST_BYTES_PER_SHARD = 1 << 20,
     MAX_CHOSEN_SHARDS = 256,
