@@ -41,13 +41,23 @@ static bool inputs_are_made(const struct graph *graph, const struct task *task)
     return true;
 }
 
+/* A job declares its long tasks first, so they must start first. With hosts there is no one line.
+ */
+static bool is_first_in_line(const struct graph *graph, const struct task *task)
+{
+    for (const struct task *ahead = graph->tasks; graph->count.hosts == 1 && ahead < task; ahead++)
+        if (ahead->state == TASK_PENDING && inputs_are_made(graph, ahead))
+            return false;
+    return true;
+}
+
 static struct host *await_turn(const struct graph *graph, const struct task *task, bool may_travel)
 {
     for (;;) {
         uint32_t seen = graph->job->changes;
         end_if_unwatched();
-        struct host *host =
-            inputs_are_made(graph, task) ? placement_take_slot(graph, may_travel) : NULL;
+        bool ready = inputs_are_made(graph, task) && is_first_in_line(graph, task);
+        struct host *host = ready ? placement_take_slot(graph, may_travel) : NULL;
         if (host)
             return host;
         board_await_change(graph, seen);
@@ -90,6 +100,7 @@ static struct host *begin(const struct graph *graph, struct task *task, bool may
     task->started = wall_seconds();
     task->input_bytes = task_input_bytes(graph, task);
     task->state = TASK_RUNNING;
+    board_announce_change(graph);
     return host;
 }
 

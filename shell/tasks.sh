@@ -57,8 +57,9 @@ prime_parallel_cache() {
     { mkdir -p -- "$cache" && echo 32768 >"$cache/linelen"; } 2>/dev/null || fail_to_write
 }
 
-# One call serves a whole phase: a task whose inputs are not made yet waits in run-task. Only task
-# numbers pass through parallel, never a name of the user's.
+# One call serves a whole phase: a task waits in run-task for its inputs and a slot. With one job to
+# spare, the next task starts while the last still deletes its spent files. Only task numbers pass
+# through parallel, never a name of the user's.
 dispatch_with_parallel() {
     local path=$PATH
     type -P parallel >/dev/null || die 'GNU parallel is not installed; run make deps'
@@ -68,7 +69,7 @@ dispatch_with_parallel() {
         TMPDIR=$RUN_DIR HOME=${HOME:-$WORK_DIR/.spillgram} \
         SPILLGRAM_PATH=$path PATH=$SHELL_DIR/for_parallel:$path \
         helper watch-tasks -- parallel --plain --will-cite --ungroup --halt now,fail=1 \
-        --jobs "$ALL_SLOTS" 'PATH=$SPILLGRAM_PATH; exec "$SPILLGRAM_BIN/run-task" --number {}'
+        --jobs "$((ALL_SLOTS + 1))" 'PATH=$SPILLGRAM_PATH; exec "$SPILLGRAM_BIN/run-task" --number {}'
 }
 
 # Parallel keeps a queue of tasks. With one slot or two tasks there is none to keep.
