@@ -10,7 +10,7 @@ struct assemble_settings {
     const char *support_path; /* may be NULL */
     uint64_t order, model_order;
     uint64_t max_bytes; /* counts only where there are size files */
-    bool usual_case, with_samples;
+    bool usual_case, with_samples, with_second_core;
 };
 
 void assemble_table(const struct assemble_settings *settings);

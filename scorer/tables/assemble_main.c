@@ -18,6 +18,8 @@ int main(int argc, char **argv)
          "spell followers as the corpus mostly does"},
         {"--samples", OPTION_FLAG, &settings.with_samples, OPTIONAL,
          "print the commonest contexts, for the report"},
+        {"--second-core", OPTION_FLAG, &settings.with_second_core, OPTIONAL,
+         "write the table in a thread of its own"},
         {"--sizes FILE...", OPTION_LIST, &settings.size_files, OPTIONAL,
          "from score --priorities; needs --max-size"},
         {"--max-size SIZE", OPTION_SIZE, &settings.max_bytes, OPTIONAL,

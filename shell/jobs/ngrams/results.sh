@@ -91,16 +91,17 @@ declare_score_tasks() {
 # declare_table ORDER FILE DESTINATION BYTES [SUPPORTS_FILE]
 declare_table() {
     local level=$1 file=$2 destination=$3 bytes=$4
-    local -a prefixes=("${shard_numbers[@]/#/fragments/}") sizes=() supports=("${@:5}")
+    local -a prefixes=("${shard_numbers[@]/#/fragments/}") sizes=() supports=("${@:5}") tuning=()
     local -a fragments=("${prefixes[@]/%/.$level}") flags=("${supports[@]/#/--support=}")
     ((level != (order < 3 ? order : 3))) || flags+=(--samples)
+    ((level == 2 || WORKERS == 1)) || tuning=(--tune --second-core)
     if [[ -n $max_size ]]; then
         sizes=("${prefixes[@]/%/.sizes}")
         flags+=(--max-size "$max_size" --model-order "$order" --sizes "${sizes[@]}")
         bytes=$((bytes < max_size ? bytes : max_size))
     fi
     result_task "assemble-$level" score "$file" "$destination" ${5:+--out "$5"} \
-        --in vocabulary "${fragments[@]}" "${sizes[@]}" --estimate "$bytes" \
+        --in vocabulary "${fragments[@]}" "${sizes[@]}" --estimate "$bytes" "${tuning[@]}" \
         -- assemble --order "$level" --vocabulary vocabulary "${usual_case[@]}" "${flags[@]}" \
         --fragments "${fragments[@]}"
 }

@@ -1,0 +1,86 @@
+#include "scorer/tables/background_writer.h"
+
+#include "common/fail.h"
+#include "common/memory.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdlib.h>
+
+enum {
+    PARCEL_BYTES = 256 << 10,
+    RING_PARCELS = 8,
+};
+
+struct parcel {
+    size_t length; /* 0 ends the thread */
+    char bytes[PARCEL_BYTES];
+};
+
+struct ring {
+    struct output_file *file;
+    pthread_t thread;
+    sem_t empty, filled;
+    size_t posted;
+    struct parcel parcels[RING_PARCELS];
+};
+
+static void await_parcel(sem_t *parcels)
+{
+    while (sem_wait(parcels) != 0)
+        if (errno != EINTR)
+            fail_errno("cannot wait for a thread");
+}
+
+static void *write_parcels(void *argument)
+{
+    struct ring *ring = argument;
+    for (size_t taken = 0;; taken++) {
+        await_parcel(&ring->filled);
+        const struct parcel *parcel = &ring->parcels[taken % RING_PARCELS];
+        if (parcel->length == 0)
+            return NULL;
+        output_file_write(ring->file, parcel->bytes, parcel->length);
+        sem_post(&ring->empty);
+    }
+}
+
+static void post_parcel(struct ring *ring, const char *bytes, size_t length)
+{
+    await_parcel(&ring->empty);
+    struct parcel *parcel = &ring->parcels[ring->posted++ % RING_PARCELS];
+    parcel->length = length;
+    memcpy(parcel->bytes, bytes, length);
+    sem_post(&ring->filled);
+}
+
+static void drain_to_ring(void *ring, const char *bytes, size_t length)
+{
+    for (size_t at = 0; at < length; at += PARCEL_BYTES)
+        post_parcel(ring, bytes + at, min_u64(PARCEL_BYTES, length - at));
+}
+
+struct text_writer background_writer_create(const char *path)
+{
+    struct ring *ring = allocate(1, sizeof *ring);
+    ring->file = output_file_create(path);
+    sem_init(&ring->empty, 0, RING_PARCELS);
+    sem_init(&ring->filled, 0, 0);
+    errno = pthread_create(&ring->thread, NULL, write_parcels, ring);
+    if (errno)
+        fail_errno("cannot start a thread to write %s", path);
+    return text_writer_create_draining(drain_to_ring, ring);
+}
+
+void background_writer_commit(struct text_writer *writer)
+{
+    struct ring *ring = writer->sink;
+    text_writer_commit(writer);
+    post_parcel(ring, "", 0);
+    pthread_join(ring->thread, NULL);
+    output_file_commit(ring->file);
+    sem_destroy(&ring->empty);
+    sem_destroy(&ring->filled);
+    free(ring);
+}
