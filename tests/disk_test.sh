@@ -74,6 +74,18 @@ test_a_limit_on_the_size_of_files_is_an_error_and_no_core_dump() {
     (ulimit -f 16 && expect_failure 1 "File too large" build model --workers 1)
 }
 
+# Only trigrams.json passes the limit, and with two workers a second thread writes it.
+test_a_write_that_fails_in_the_background_is_an_error_and_resumes() {
+    cp "$SAMPLE" text.txt
+    local flags=(--no-sqlite --min-ngram-count 1)
+    build whole "${flags[@]}" --workers 1
+    (ulimit -f $((($(wc -c <whole/trigrams.json) - 1) / 1024)) &&
+        expect_failure 1 "trigrams.json: File too large" build model "${flags[@]}" --workers 2)
+    expect_equal '' "$(find model -name 'trigrams.json*')"
+    build model "${flags[@]}" --workers 2
+    expect_same_results whole model
+}
+
 # with_free_bytes N [FLAG...]
 with_free_bytes() {
     faulty FAULT_FREE_BYTES="$1" "$ROOT/orchestrate.sh" --quiet --input text.txt \
