@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -20,6 +21,8 @@ enum {
 };
 
 static struct output_file *open_files;
+/* A thread that writes in the background may fail, and so exit, at any moment. */
+static pthread_mutex_t open_files_lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* The runner says so of a job that keeps nothing, such as `stats` without --out-dir. */
 static bool must_survive_power_cut(void)
@@ -29,8 +32,10 @@ static bool must_survive_power_cut(void)
 
 static void remove_uncommitted(void)
 {
+    pthread_mutex_lock(&open_files_lock);
     for (const struct output_file *file = open_files; file; file = file->next_open)
         unlink(file->temporary_path);
+    pthread_mutex_unlock(&open_files_lock);
 }
 
 static void open_temporary(struct output_file *file, int flags)
@@ -54,8 +59,10 @@ struct output_file *output_file_create(const char *path)
     /* A leftover may be a link to a finished file, which truncating would destroy. */
     unlink(file->temporary_path);
     open_temporary(file, O_CREAT | O_EXCL);
+    pthread_mutex_lock(&open_files_lock);
     file->next_open = open_files;
     open_files = file;
+    pthread_mutex_unlock(&open_files_lock);
     return file;
 }
 
@@ -95,10 +102,12 @@ void output_file_pause(struct output_file *file)
 
 static void release(struct output_file *file)
 {
+    pthread_mutex_lock(&open_files_lock);
     struct output_file **link = &open_files;
     while (*link != file)
         link = &(*link)->next_open;
     *link = file->next_open;
+    pthread_mutex_unlock(&open_files_lock);
     free(file->path);
     free(file->temporary_path);
     free(file);

@@ -9,10 +9,11 @@ enum {
     BUFFER_BYTES = 256 << 10
 };
 
-struct text_writer text_writer_create_draining(text_drain *drain, void *sink)
+struct text_writer text_writer_create_draining(text_drain *drain, text_finish *finish, void *sink)
 {
     char *buffer = allocate(BUFFER_BYTES, 1);
-    return (struct text_writer){NULL, drain, sink, 0, buffer, buffer, buffer + BUFFER_BYTES};
+    return (struct text_writer){NULL, drain,  finish, sink,
+                                0,    buffer, buffer, buffer + BUFFER_BYTES};
 }
 
 static void drain_to_file(void *file, const char *bytes, size_t length)
@@ -20,10 +21,15 @@ static void drain_to_file(void *file, const char *bytes, size_t length)
     output_file_write(file, bytes, length);
 }
 
+static void commit_file(void *file)
+{
+    output_file_commit(file);
+}
+
 struct text_writer text_writer_create(const char *path)
 {
     struct text_writer writer =
-        text_writer_create_draining(drain_to_file, output_file_create(path));
+        text_writer_create_draining(drain_to_file, commit_file, output_file_create(path));
     writer.file = writer.sink;
     return writer;
 }
@@ -44,8 +50,8 @@ void text_writer_make_room(struct text_writer *writer, size_t bytes)
 void text_writer_commit(struct text_writer *writer)
 {
     text_writer_make_room(writer, 0);
-    if (writer->file)
-        output_file_commit(writer->file);
+    if (writer->finish)
+        writer->finish(writer->sink);
     free(writer->buffer);
 }
 

@@ -10,18 +10,20 @@ enum {
 };
 
 typedef void text_drain(void *sink, const char *bytes, size_t length);
+typedef void text_finish(void *sink);
 
 struct text_writer {
     struct output_file *file; /* NULL where the bytes go to another sink */
     text_drain *drain;
+    text_finish *finish;
     void *sink;
     uint64_t drained_bytes;
     char *buffer, *cursor, *limit;
 };
 
 struct text_writer text_writer_create(const char *path);
-/* With no drain, the text is only measured. */
-struct text_writer text_writer_create_draining(text_drain *drain, void *sink);
+/* Committing calls `finish`. With neither function, the text is only measured. */
+struct text_writer text_writer_create_draining(text_drain *drain, text_finish *finish, void *sink);
 void text_writer_make_room(struct text_writer *writer, size_t bytes);
 void text_writer_commit(struct text_writer *writer);
 void text_writer_put(struct text_writer *writer, struct text text);

@@ -101,22 +101,13 @@ static void spill_and_free_buffers(struct gram_sorter *sorter)
     pages_free(sorter->payloads, sorter->budget_bytes);
 }
 
-void gram_sorter_add(struct gram_sorter *sorter, struct gram gram, const uint8_t *payload)
+void gram_sorter_make_room(struct gram_sorter *sorter, size_t needed_bytes)
 {
-    size_t length = sorter->shape.has_payloads ? gram.count : 0;
-    size_t needed = 2 * sizeof gram + length;
-    if (2 * sizeof gram * sorter->count + sorter->payload_bytes + needed > sorter->budget_bytes) {
-        if (needed > sorter->budget_bytes)
-            fail("one context's followers do not fit in memory; raise --memory or lower "
-                 "--max-followers");
-        spill_and_free_buffers(sorter);
-        allocate_buffers(sorter);
-    }
-    gram.payload_offset = (uint32_t)sorter->payload_bytes;
-    sorter->grams[sorter->count++] = gram;
-    if (length)
-        memcpy(sorter->payloads + sorter->payload_bytes, payload, length);
-    sorter->payload_bytes += length;
+    if (needed_bytes > sorter->budget_bytes)
+        fail("one context's followers do not fit in memory; raise --memory or lower "
+             "--max-followers");
+    spill_and_free_buffers(sorter);
+    allocate_buffers(sorter);
 }
 
 void gram_sorter_commit(struct gram_sorter *sorter)

@@ -19,9 +19,25 @@ struct gram_sorter {
  * stream in context order. That word then needs no pass. */
 struct gram_sorter gram_sorter_create(const char *path, const struct block_format *format,
                                       struct gram_shape shape, size_t budget_bytes);
-/* Where the shape has payloads, `gram.count` is the payload's length. */
-void gram_sorter_add(struct gram_sorter *sorter, struct gram gram, const uint8_t *payload);
+void gram_sorter_make_room(struct gram_sorter *sorter, size_t needed_bytes);
 void gram_sorter_commit(struct gram_sorter *sorter);
+
+/* `payload` is NULL unless the shape has payloads; then `gram.count` is its length. Inline, because
+ * a gram that is stored by fields and then copied whole stalls the processor. */
+ALWAYS_INLINE void gram_sorter_add(struct gram_sorter *sorter, struct gram gram,
+                                   const uint8_t *payload)
+{
+    size_t length = payload ? gram.count : 0;
+    size_t needed = 2 * sizeof gram + length;
+    size_t used = 2 * sizeof gram * sorter->count + sorter->payload_bytes;
+    if (UNLIKELY(used + needed > sorter->budget_bytes))
+        gram_sorter_make_room(sorter, needed);
+    sorter->grams[sorter->count++] =
+        (struct gram){gram.rest, gram.count, gram.pivot, (uint32_t)sorter->payload_bytes};
+    if (length)
+        memcpy(sorter->payloads + sorter->payload_bytes, payload, length);
+    sorter->payload_bytes += length;
+}
 
 /* For a program that reads the sorted grams back itself. Discarding also closes the merger. */
 struct gram_sorter gram_sorter_create_scratch(const char *prefix, struct gram_shape shape,

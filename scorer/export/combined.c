@@ -198,7 +198,7 @@ void combined_write(const struct combined_settings *settings)
         (settings->gzip ? gzip_writer_create : text_writer_create)(settings->path);
     put_header(&out, settings);
     put_words(&out, &dictionary);
-    (settings->gzip ? gzip_writer_commit : text_writer_commit)(&out);
+    text_writer_commit(&out);
     free(dictionary.barred);
     merged_model_close(&dictionary.model);
 }

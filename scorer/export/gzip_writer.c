@@ -29,6 +29,15 @@ static void drain_to_gzip(void *gzip_sink, const char *bytes, size_t length)
     progress_tick();
 }
 
+static void finish_gzip(void *gzip_sink)
+{
+    struct gzip_sink *sink = gzip_sink;
+    if (fclose(sink->pipe) != 0 || child_wait(sink->gzip) != 0)
+        fail_to_compress(sink);
+    output_file_commit(sink->file);
+    free(sink);
+}
+
 struct text_writer gzip_writer_create(const char *path)
 {
     /* Level 1: on ARPA text the default level takes several times as long as building the model. */
@@ -41,15 +50,5 @@ struct text_writer gzip_writer_create(const char *path)
     signal(SIGPIPE, SIG_IGN);
     sink->gzip = child_start(command, ends[0], sink->file->fd, -1);
     close(ends[0]);
-    return text_writer_create_draining(drain_to_gzip, sink);
-}
-
-void gzip_writer_commit(struct text_writer *writer)
-{
-    struct gzip_sink *sink = writer->sink;
-    text_writer_commit(writer);
-    if (fclose(sink->pipe) != 0 || child_wait(sink->gzip) != 0)
-        fail_to_compress(sink);
-    output_file_commit(sink->file);
-    free(sink);
+    return text_writer_create_draining(drain_to_gzip, finish_gzip, sink);
 }

@@ -5,6 +5,5 @@
 #include "common/text_writer.h"
 
 struct text_writer gzip_writer_create(const char *path);
-void gzip_writer_commit(struct text_writer *writer);
 
 #endif

@@ -3,7 +3,7 @@
 #include "common/facts.h"
 #include "common/grams/gram_merger.h"
 #include "common/memory.h"
-#include "scorer/tables/background_writer.h"
+#include "scorer/background_writer.h"
 #include "scorer/tables/samples.h"
 #include "scorer/tables/size_cap.h"
 
@@ -69,16 +69,10 @@ static void add_batch(struct assembler *assembler, struct gram_batch batch, stru
     }
 }
 
-static void commit_tables(struct assembler *assembler)
+static void commit_object(struct text_writer *out, uint64_t entries)
 {
-    const struct assemble_settings *settings = assembler->settings;
-    struct text closing = text_of(assembler->entries ? "}" : "{}");
-    text_writer_put(&assembler->table, closing);
-    (settings->with_second_core ? background_writer_commit : text_writer_commit)(&assembler->table);
-    if (settings->support_path) {
-        text_writer_put(&assembler->supports, closing);
-        text_writer_commit(&assembler->supports);
-    }
+    text_writer_put(out, text_of(entries ? "}" : "{}"));
+    text_writer_commit(out);
 }
 
 void assemble_table(const struct assemble_settings *settings)
@@ -103,9 +97,11 @@ void assemble_table(const struct assemble_settings *settings)
                                &fragment_format, shape, settings->table_path);
     for (struct gram_batch batch; (batch = gram_merger_read(merger)).count;)
         add_batch(&assembler, batch, shape);
-    commit_tables(&assembler);
     gram_merger_close(merger);
 
+    commit_object(&assembler.table, assembler.entries);
+    if (settings->support_path)
+        commit_object(&assembler.supports, assembler.entries);
     char *name = format_string("contexts_of_order_%u", order);
     facts_add_total(name, assembler.entries);
     free(name);

@@ -55,7 +55,7 @@ struct json_table_style json_table_style_create(const struct vocabulary *vocabul
 {
     struct json_table_style style = {vocabulary, usual_case, find_words_to_escape(vocabulary),
                                      allocate(SCORE_SCALE + 1, sizeof *style.scores),
-                                     text_writer_create_draining(NULL, NULL)};
+                                     text_writer_create_draining(NULL, NULL, NULL)};
     for (unsigned score = 0; score <= SCORE_SCALE; score++)
         style.scores[score] = format_score(score);
     return style;

@@ -56,7 +56,7 @@ declare_arpa() {
     result_task export-arpa score model.arpa "$arpa_path" \
         --in vocabulary totals "${shard_files[@]}" "${backoffs[@]}" "${excluded_file[@]}" \
         --estimate $((INPUT_BYTES * (order - 1) ** 2 / (${#compression[@]} ? 3 : 1))) "${memory[@]}" \
-        -- export-arpa "${whole_model[@]}" "${compression[@]}" "${excluded_flag[@]}" \
+        "${second_core[@]}" -- export-arpa "${whole_model[@]}" "${compression[@]}" "${excluded_flag[@]}" \
         --backoffs "${backoffs[@]}"
 }
 
@@ -91,17 +91,16 @@ declare_score_tasks() {
 # declare_table ORDER FILE DESTINATION BYTES [SUPPORTS_FILE]
 declare_table() {
     local level=$1 file=$2 destination=$3 bytes=$4
-    local -a prefixes=("${shard_numbers[@]/#/fragments/}") sizes=() supports=("${@:5}") tuning=()
+    local -a prefixes=("${shard_numbers[@]/#/fragments/}") sizes=() supports=("${@:5}")
     local -a fragments=("${prefixes[@]/%/.$level}") flags=("${supports[@]/#/--support=}")
     ((level != (order < 3 ? order : 3))) || flags+=(--samples)
-    ((level == 2 || WORKERS == 1)) || tuning=(--tune --second-core)
     if [[ -n $max_size ]]; then
         sizes=("${prefixes[@]/%/.sizes}")
         flags+=(--max-size "$max_size" --model-order "$order" --sizes "${sizes[@]}")
         bytes=$((bytes < max_size ? bytes : max_size))
     fi
     result_task "assemble-$level" score "$file" "$destination" ${5:+--out "$5"} \
-        --in vocabulary "${fragments[@]}" "${sizes[@]}" --estimate "$bytes" "${tuning[@]}" \
+        --in vocabulary "${fragments[@]}" "${sizes[@]}" --estimate "$bytes" "${second_core[@]}" \
         -- assemble --order "$level" --vocabulary vocabulary "${usual_case[@]}" "${flags[@]}" \
         --fragments "${fragments[@]}"
 }
@@ -123,6 +122,8 @@ declare_tables() {
 declare_results() {
     local -a memory=(--tune "--memory=$TASK_MEMORY") excluded_file=() excluded_flag=() usual_case=()
     local -a whole_model=(--shards "${shard_prefixes[@]}" --vocabulary vocabulary --totals totals)
+    local -a second_core=()
+    ((WORKERS == 1)) || second_core=(--tune --second-core)
     declare_exclusion
     [[ $letter_case != usual ]] || usual_case=(--usual-case)
     local -a suggestions=(--max-followers "$max_followers" --min-ngram-count "$min_ngram_count"

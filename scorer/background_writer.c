@@ -1,4 +1,4 @@
-#include "scorer/tables/background_writer.h"
+#include "scorer/background_writer.h"
 
 #include "common/fail.h"
 #include "common/memory.h"
@@ -61,6 +61,17 @@ static void drain_to_ring(void *ring, const char *bytes, size_t length)
         post_parcel(ring, bytes + at, min_u64(PARCEL_BYTES, length - at));
 }
 
+static void finish_ring(void *sink)
+{
+    struct ring *ring = sink;
+    post_parcel(ring, "", 0);
+    pthread_join(ring->thread, NULL);
+    output_file_commit(ring->file);
+    sem_destroy(&ring->empty);
+    sem_destroy(&ring->filled);
+    free(ring);
+}
+
 struct text_writer background_writer_create(const char *path)
 {
     struct ring *ring = allocate(1, sizeof *ring);
@@ -70,17 +81,5 @@ struct text_writer background_writer_create(const char *path)
     errno = pthread_create(&ring->thread, NULL, write_parcels, ring);
     if (errno)
         fail_errno("cannot start a thread to write %s", path);
-    return text_writer_create_draining(drain_to_ring, ring);
-}
-
-void background_writer_commit(struct text_writer *writer)
-{
-    struct ring *ring = writer->sink;
-    text_writer_commit(writer);
-    post_parcel(ring, "", 0);
-    pthread_join(ring->thread, NULL);
-    output_file_commit(ring->file);
-    sem_destroy(&ring->empty);
-    sem_destroy(&ring->filled);
-    free(ring);
+    return text_writer_create_draining(drain_to_ring, finish_ring, ring);
 }
