@@ -91,15 +91,39 @@ test_a_thousand_runs_merge_with_64_descriptors() {
     expect_same_results whole spilled
 }
 
+# expect_exact_counts ORDER [FLAG...]: of the highest order in text.txt, against awk's.
+expect_exact_counts() {
+    local order=$1
+    rm -rf model
+    build model --order "$order" --tokenizer whitespace --counts-tsv --no-sqlite --workers 1 "${@:2}"
+    awk -v order="$order" '{
+        $0 = "<s> " $0 " </s>"
+        for (i = 1; i + order - 1 <= NF; i++) {
+            gram = $i
+            for (j = 1; j < order; j++) gram = gram " " $(i + j)
+            print gram
+        }
+    }' text.txt | LC_ALL=C sort | uniq -c | awk '{ n = $1; sub(/^ *[0-9]+ /, ""); print $0 "\t" n }' >expected.tsv
+    expect_same_file expected.tsv "model/${order}grams.tsv"
+}
+
 # 300,000 words take 19 bits each, so the keys of order 5 are wider than 64 bits. They also fill
 # the table of spellings many times over, in the middle of one long sentence.
 test_a_big_vocabulary_in_one_line_is_counted_exactly_in_little_memory() {
     seq 300000 | tr '0-9\n' 'a-j ' >words.txt
     cat words.txt words.txt >text.txt
-    build model --order 5 --tokenizer whitespace --counts-tsv --no-sqlite --memory 96M --workers 1
-    awk '{ $0 = "<s> " $0 " </s>"; for (i = 5; i <= NF; i++) n[$(i-4) " " $(i-3) " " $(i-2) " " $(i-1) " " $i]++ }
-        END { for (gram in n) print gram "\t" n[gram] }' text.txt | LC_ALL=C sort >expected.tsv
-    expect_same_file expected.tsv model/5grams.tsv
+    expect_exact_counts 5 --memory 96M
+}
+
+# The loops choose 64-bit or 128-bit keys by the bits of a word's id, each at its own width.
+test_counts_are_exact_wherever_keys_outgrow_64_bits() {
+    local case order bits
+    for case in 5:{12..17} 4:{15..19}; do
+        order=${case%:*} bits=${case#*:}
+        seq $((9 << bits - 4)) | tr 0-9 a-j | paste -d ' ' - - - - - - - - | sed 's/ *$//' >text.txt
+        expect_exact_counts "$order" --memory 2G
+        expect_equal 1 "$(jq .totals.runs model/report.json)"
+    done
 }
 
 test_the_sanitizers_find_nothing_in_any_stage() {

@@ -50,6 +50,7 @@ ALWAYS_INLINE void deal_keys(struct token_span span, const struct token_place *p
                              uint32_t *restrict ends, struct key_layout layout)
 {
     const gram_key as_pivot = gram_key_shift_up(1, layout.rest_bits, layout.width);
+    const gram_key as_nearest_word = shift_down(as_pivot, layout.word_bits, layout);
     const gram_key earlier_words_mask =
         gram_key_fit(as_pivot - ((gram_key)1 << layout.word_bits), layout.width);
     struct token_place pivot = {NO_WORD, 0, 0};
@@ -68,9 +69,9 @@ ALWAYS_INLINE void deal_keys(struct token_span span, const struct token_place *p
                 /* A bucket fills in order, but there are too many for the hardware to follow. */
                 __builtin_prefetch(key_address(keys, index + 16, layout), 1);
             }
-            earlier_words =
-                shift_down(as_pivot * pivot.word | earlier_words, layout.word_bits, layout) &
-                earlier_words_mask;
+            /* Shift first: a narrow key has no room for a whole word above its rest. */
+            earlier_words = shift_down(earlier_words, layout.word_bits, layout);
+            earlier_words = (as_nearest_word * pivot.word | earlier_words) & earlier_words_mask;
         }
         pivot = next;
     }
