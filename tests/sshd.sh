@@ -17,7 +17,9 @@ family_of() {
 # signal_host NAME SIGNAL: as if it befell the whole machine.
 signal_host() {
     local pids
-    mapfile -t pids < <(family_of "$(<"hosts/$1/pid")")
+    mapfile -t pids < <(family_of "$(<"hosts/$1/pid")" | tac)
+    # All are frozen, and children go first, so that none sees another die and cleans up.
+    kill -STOP "${pids[@]}" 2>/dev/null || true
     kill "-$2" "${pids[@]}" 2>/dev/null || true
     [[ $2 != KILL ]] || rm "hosts/$1/pid"
 }
