@@ -12,8 +12,12 @@ enum {
 struct text_writer text_writer_create_draining(text_drain *drain, text_finish *finish, void *sink)
 {
     char *buffer = allocate(BUFFER_BYTES, 1);
-    return (struct text_writer){NULL, drain,  finish, sink,
-                                0,    buffer, buffer, buffer + BUFFER_BYTES};
+    return (struct text_writer){.drain = drain,
+                                .finish = finish,
+                                .sink = sink,
+                                .buffer = buffer,
+                                .cursor = buffer,
+                                .limit = buffer + BUFFER_BYTES};
 }
 
 static void drain_to_file(void *file, const char *bytes, size_t length)

@@ -41,11 +41,13 @@ static bool inputs_are_made(const struct graph *graph, const struct task *task)
     return true;
 }
 
-/* A job declares its long tasks first, so they must start first. With hosts there is no one line.
- */
+/* A job declares its long tasks first, so they must start first. */
 static bool is_first_in_line(const struct graph *graph, const struct task *task)
 {
-    for (const struct task *ahead = graph->tasks; graph->count.hosts == 1 && ahead < task; ahead++)
+    /* With hosts, a task that waits for this machine must not hold up one that can travel. */
+    if (graph->count.hosts > 1)
+        return true;
+    for (const struct task *ahead = graph->tasks; ahead < task; ahead++)
         if (ahead->state == TASK_PENDING && inputs_are_made(graph, ahead))
             return false;
     return true;

@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum {
     PARCEL_BYTES = 256 << 10,
@@ -28,9 +29,8 @@ struct ring {
 
 static void await_parcel(sem_t *parcels)
 {
-    while (sem_wait(parcels) != 0)
-        if (errno != EINTR)
-            fail_errno("cannot wait for a thread");
+    if (TEMP_FAILURE_RETRY(sem_wait(parcels)) != 0)
+        fail_errno("cannot wait for a thread");
 }
 
 static void *write_parcels(void *argument)
