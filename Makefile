@@ -9,12 +9,13 @@ MAKEFLAGS += --no-print-directory
 # -ffp-contract=off: a fused multiply-add would change scores from one CPU to the next.
 PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -ffp-contract=off \
 	-DSPILLGRAM_VERSION='"$(VERSION)"' -Wall -Wextra -Wconversion
-LIBRARIES := -Wl,--as-needed -lsqlite3 -ljansson -lutf8proc -lxxhash -lexpat -lm
+LIBRARIES := -Wl,--as-needed -lsqlite3 -ljansson -lutf8proc -lxxhash -lexpat -lz -llzma \
+	-lzstd -licuuc -lm
 
-SOURCES := $(sort $(shell find $(wildcard common mapper reducer scorer runner report) -name '*.c'))
+SOURCES := $(sort $(shell find $(wildcard lib common mapper reducer scorer query jobs runner) -name '*.c'))
 MAINS := $(filter %_main.c,$(SOURCES))
 OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out $(MAINS),$(SOURCES)))
-ARCHIVE := $(BUILD)/libspillgram.a
+ARCHIVE := $(BUILD)/programs.a
 program_of = $(BUILD)/bin/$(subst _,-,$(patsubst %_main.c,%,$(notdir $(1))))
 PROGRAMS := $(foreach main,$(MAINS),$(call program_of,$(main)))
 

@@ -11,8 +11,8 @@
 #ifndef COMMON_BLOCK_FILE_H
 #define COMMON_BLOCK_FILE_H
 
-#include "common/bytes.h"
 #include "common/output_file.h"
+#include "lib/base/bytes.h"
 
 #define BLOCK_FILE_MAGIC "SPGM"
 

@@ -2,8 +2,8 @@
 #ifndef COMMON_BUFFER_H
 #define COMMON_BUFFER_H
 
-#include "common/bytes.h"
 #include "common/memory.h"
+#include "lib/base/bytes.h"
 
 struct buffer {
     char *bytes;

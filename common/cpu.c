@@ -1,7 +1,7 @@
 #include "common/cpu.h"
 
-#include "common/bytes.h"
 #include "common/fail.h"
+#include "lib/base/bytes.h"
 
 #include <stdlib.h>
 

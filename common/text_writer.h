@@ -2,8 +2,8 @@
 #ifndef COMMON_TEXT_WRITER_H
 #define COMMON_TEXT_WRITER_H
 
-#include "common/bytes.h"
 #include "common/output_file.h"
+#include "lib/base/bytes.h"
 
 enum {
     DECIMAL_MAX_BYTES = 20

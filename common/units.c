@@ -1,6 +1,6 @@
 #include "common/units.h"
 
-#include "common/bytes.h"
+#include "lib/base/bytes.h"
 
 #include <stdio.h>
 

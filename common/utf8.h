@@ -2,7 +2,7 @@
 #ifndef COMMON_UTF8_H
 #define COMMON_UTF8_H
 
-#include "common/bytes.h"
+#include "lib/base/bytes.h"
 
 enum {
     UTF8_INVALID = -1,

@@ -1,9 +1,9 @@
 #include "reducer/normalize.h"
 
-#include "common/facts.h"
 #include "common/memory.h"
 #include "common/model/shard_totals.h"
 #include "common/model/totals.h"
+#include "common/task_report.h"
 #include "reducer/zipf.h"
 
 #include <stdlib.h>
@@ -13,8 +13,8 @@ static bool choose_discounts(const struct normalize_settings *settings,
                              const struct count_histogram *histogram, struct discounts *discounts)
 {
     if (settings->smoothing == SMOOTHING_MKN)
-        return discounts_estimate(histogram, discounts);
-    *discounts = discounts_fixed(settings->discount);
+        return spillgram_discounts_estimate(histogram, discounts);
+    *discounts = spillgram_discounts_fixed(settings->discount);
     return true;
 }
 
@@ -30,14 +30,14 @@ static void set_discounts(const struct normalize_settings *settings, const struc
         bool raw = order == 1 ||
                    choose_discounts(settings, &histograms[RAW_COUNTS], &discounts[RAW_COUNTS]);
         if (!adjusted || !raw)
-            facts_add_warning(
+            task_report_add_warning(
                 "the text is too small or too repetitive to estimate the discounts of "
                 "order %u%s; using the fallback discounts 0.5, 1 and 1.5",
                 order, adjusted ? " for that order's own JSON file" : "");
         const double *by_count = discounts[ADJUSTED_COUNTS].by_count;
         json_array_append_new(listed, json_pack("[fff]", by_count[1], by_count[2], by_count[3]));
     }
-    facts_set("discounts", listed);
+    task_report_set("discounts", listed);
 }
 
 static void count_grams(const struct shard_totals *sum, const struct vocabulary *vocabulary,
@@ -50,7 +50,7 @@ static void count_grams(const struct shard_totals *sum, const struct vocabulary 
         for (unsigned count = 1; count <= HISTOGRAM_COUNTS + 1; count++)
             summary->grams[order] += sum->histograms[order][RAW_COUNTS].grams[count];
     for (unsigned order = 1; order <= summary->order; order++)
-        facts_add_total(names[order], summary->grams[order]);
+        task_report_add_total(names[order], summary->grams[order]);
 }
 
 void normalize(const struct normalize_settings *settings)
@@ -71,7 +71,7 @@ void normalize(const struct normalize_settings *settings)
     set_discounts(settings, &sum, &summary);
     summary.unigram_weights = context_weights_of(&unigrams, &summary.discounts[1][ADJUSTED_COUNTS]);
     totals_write(settings->totals_path, &summary, sum.continuations, &vocabulary);
-    facts_set("zipf", zipf_curve(&vocabulary));
+    task_report_set("zipf", zipf_curve(&vocabulary));
     free(sum.continuations);
     vocabulary_close(&vocabulary);
 }

@@ -2,8 +2,8 @@
 #ifndef REDUCER_NORMALIZE_H
 #define REDUCER_NORMALIZE_H
 
-#include "common/model/smoothing.h"
 #include "common/options.h"
+#include "lib/model/smoothing.h"
 
 struct normalize_settings {
     struct string_list shards;

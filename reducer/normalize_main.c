@@ -1,5 +1,6 @@
-#include "common/facts.h"
 #include "common/grams/gram.h"
+#include "common/model/smoothing_names.h"
+#include "common/task_report.h"
 #include "reducer/normalize.h"
 
 int main(int argc, char **argv)
@@ -28,6 +29,6 @@ int main(int argc, char **argv)
         fail_usage("--discount must be above 0 and at most 1, not %g", settings.discount);
     settings.smoothing = smoothing_named(smoothing);
     normalize(&settings);
-    facts_print();
+    task_report_print();
     return 0;
 }

@@ -1,8 +1,9 @@
 /* model.json: the settings that queries need and that only scoring depends on. They stay out of the
  * databases so that changing one does not load those again. */
 #include "common/bit_set.h"
-#include "common/facts.h"
+#include "common/model/smoothing_names.h"
 #include "common/model/totals.h"
+#include "common/task_report.h"
 #include "scorer/suggestion_flags.h"
 
 #include <stdlib.h>

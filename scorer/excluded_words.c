@@ -1,7 +1,7 @@
 #include "scorer/excluded_words.h"
 
 #include "common/bit_set.h"
-#include "common/facts.h"
+#include "common/task_report.h"
 
 static const struct block_format excluded_format = {"EXCL", 1};
 
@@ -19,10 +19,10 @@ void excluded_words_write(const char *path, const struct word_list *list,
     }
     block_writer_end_section(&writer);
     block_writer_commit(&writer);
-    facts_add_total("excluded_words", found);
+    task_report_add_total("excluded_words", found);
     if (found == 0)
-        facts_add_warning("none of the %zu words in --exclude-words occurs in the text",
-                          list->count);
+        task_report_add_warning("none of the %zu words in --exclude-words occurs in the text",
+                                list->count);
 }
 
 uint64_t *excluded_words_read(const char *path, const struct vocabulary *vocabulary)

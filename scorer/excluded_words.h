@@ -3,7 +3,7 @@
 #define SCORER_EXCLUDED_WORDS_H
 
 #include "common/model/vocabulary.h"
-#include "mapper/text/word_list.h"
+#include "common/text/word_list.h"
 
 /* Words that the vocabulary lacks need no excluding, and are passed over. */
 void excluded_words_write(const char *path, const struct word_list *list,

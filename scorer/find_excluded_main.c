@@ -1,5 +1,5 @@
-#include "common/facts.h"
 #include "common/options.h"
+#include "common/task_report.h"
 #include "scorer/excluded_words.h"
 
 int main(int argc, char **argv)
@@ -23,6 +23,6 @@ int main(int argc, char **argv)
     excluded_words_write(path, &list, &vocabulary);
     vocabulary_close(&vocabulary);
     word_list_free(&list);
-    facts_print();
+    task_report_print();
     return 0;
 }

@@ -1,7 +1,7 @@
 #include "scorer/suggestion_flags.h"
 
-#include "common/model/suggester.h"
 #include "scorer/excluded_words.h"
+#include "scorer/walk/suggester.h"
 
 #include <stdlib.h>
 

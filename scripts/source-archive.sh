@@ -5,7 +5,7 @@ set -euo pipefail
 
 readonly PARTS=(
     LICENSE Makefile VERSION aws_ngrams.sh orchestrate.sh
-    common mapper reducer report runner scorer scripts shell
+    common jobs lib mapper query reducer runner scorer scripts shell
 )
 
 pack() {

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The life of a job, from its flags to its results. docs/runner.md says what a job provides.
+# The life of a job, from its flags to its results. docs/internals/runner.md says what a job provides.
 
 # shellcheck source=job_flags.sh
 source "$SHELL_DIR/job_flags.sh"

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Declares tasks and runs them. Declarations are records (runner/records.h) in one file, which
+# Declares tasks and runs them. Declarations are records (runner/graph/records.h) in one file, which
 # plan-tasks reads anew for each phase.
 
 readonly RUN_DIR=.spillgram/run

@@ -24,7 +24,7 @@ test_the_examples_of_the_readme_print_what_it_shows() {
 
 test_every_flag_in_a_help_text_is_in_the_docs() {
     local command flag
-    cat "$ROOT"/docs/*.md >manual
+    cat "$ROOT"/docs/{,*/}*.md >manual
     for command in ngrams wiki stats generate predict prob mnemonic eval status report; do
         spillgram "$command" --help >usage
         expect_text usage 'example'
@@ -36,7 +36,7 @@ test_every_flag_in_a_help_text_is_in_the_docs() {
 
 test_every_link_between_pages_has_its_target() {
     local page link file
-    for page in "$ROOT/README.md" "$ROOT"/docs/*.md; do
+    for page in "$ROOT/README.md" "$ROOT"/docs/{,*/}*.md; do
         while read -r link; do
             file=${page%/*}/${link%%#*}
             [[ $link != '#'* ]] || file=$page

@@ -7,9 +7,8 @@
 #ifndef COMMON_GRAMS_GRAM_H
 #define COMMON_GRAMS_GRAM_H
 
-#include "common/bytes.h"
+#include "lib/model/word_id.h"
 
-typedef uint32_t word_id;
 typedef unsigned __int128 gram_key;
 
 enum {

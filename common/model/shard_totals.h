@@ -7,7 +7,7 @@
 #define COMMON_MODEL_SHARD_TOTALS_H
 
 #include "common/grams/gram.h"
-#include "common/model/smoothing.h"
+#include "lib/model/smoothing.h"
 
 struct shard_totals {
     struct count_histogram histograms[MAX_ORDER + 1][COUNT_KINDS]; /* by order */

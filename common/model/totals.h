@@ -7,8 +7,8 @@
 #ifndef COMMON_MODEL_TOTALS_H
 #define COMMON_MODEL_TOTALS_H
 
-#include "common/model/smoothing.h"
 #include "common/model/vocabulary.h"
+#include "lib/model/smoothing.h"
 
 struct totals_summary {
     uint64_t order;

@@ -1,9 +1,9 @@
 #include "mapper/count/count.h"
 
-#include "common/facts.h"
 #include "common/memory.h"
 #include "common/model/run_files.h"
 #include "common/progress.h"
+#include "common/task_report.h"
 #include "mapper/count/run_sort.h"
 
 #include <stdlib.h>
@@ -84,7 +84,7 @@ static void spill(struct counter *counter)
             counter->tokenizer, span, counter->sorter.shard_count, &counter->words_file);
         run_sort_and_write(&counter->sorter, span, &vocabulary);
         run_vocabulary_free(&vocabulary);
-        facts_add_total("runs", 1);
+        task_report_add_total("runs", 1);
         start += entries;
     }
     tokenizer_forget(counter->tokenizer, context, kept);
@@ -161,7 +161,7 @@ void count_chunk(const struct count_settings *settings)
     array_writer_commit(&counter.words_file);
     for (size_t shard = 0; shard < settings->shard_count; shard++)
         block_writer_commit(&counter.sorter.shard_writers[shard].blocks);
-    facts_add_total("text_bytes", counter.bytes_in_all);
+    task_report_add_total("text_bytes", counter.bytes_in_all);
     free(counter.sorter.shard_writers);
     free(findings);
 }

@@ -7,7 +7,7 @@
 #define MAPPER_COUNT_COUNT_H
 
 #include "common/slice.h"
-#include "mapper/text/tokenizer.h"
+#include "common/text/tokenizer.h"
 
 #define COUNT_MIN_MEMORY_BYTES ((uint64_t)16 << 20)
 

@@ -1,5 +1,5 @@
-#include "common/facts.h"
 #include "common/model/merged_model.h"
+#include "common/task_report.h"
 #include "mapper/count/count.h"
 
 int main(int argc, char **argv)
@@ -33,6 +33,6 @@ int main(int argc, char **argv)
     options_check_range("--memory", settings.memory_bytes, COUNT_MIN_MEMORY_BYTES, INT64_MAX);
     settings.tokenizer = tokenizer_kind_named(tokenizer);
     count_chunk(&settings);
-    facts_print();
+    task_report_print();
     return 0;
 }

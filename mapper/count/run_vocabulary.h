@@ -5,7 +5,7 @@
 
 #include "common/array_file.h"
 #include "common/grams/gram.h"
-#include "mapper/text/tokenizer.h"
+#include "common/text/tokenizer.h"
 
 /* What building one costs for each token in the tokenizer's table. */
 enum {

@@ -1,7 +1,7 @@
 #include "reducer/merge/input_warnings.h"
 
-#include "common/facts.h"
 #include "common/model/run_files.h"
+#include "common/task_report.h"
 
 #include <inttypes.h>
 
@@ -25,16 +25,17 @@ void input_warnings_report(const struct text *findings, size_t chunk_count)
             lines_before += slice.line_ends;
         }
     }
-    facts_add_total("invalid_bytes", invalid_bytes);
+    task_report_add_total("invalid_bytes", invalid_bytes);
     if (invalid_bytes)
-        facts_add_warning("%" PRIu64 " invalid UTF-8 byte%s, the first on line %" PRIu64
-                          " of %.*s; the words that hold them are lost. If the text is in "
-                          "another encoding, name it with --encoding",
-                          invalid_bytes, invalid_bytes == 1 ? "" : "s", first_invalid_line,
-                          (int)invalid_file.length, invalid_file.bytes);
+        task_report_add_warning("%" PRIu64 " invalid UTF-8 byte%s, the first on line %" PRIu64
+                                " of %.*s; the words that hold them are lost. If the text is in "
+                                "another encoding, name it with --encoding",
+                                invalid_bytes, invalid_bytes == 1 ? "" : "s", first_invalid_line,
+                                (int)invalid_file.length, invalid_file.bytes);
     if (unsegmented_runs)
-        facts_add_warning("%.*s has text in a script that is written without spaces, such as "
-                          "Chinese, Japanese or Thai (%" PRIu64 " runs in all); each run counts as "
-                          "one word, so segment such text first",
-                          (int)unsegmented_file.length, unsegmented_file.bytes, unsegmented_runs);
+        task_report_add_warning(
+            "%.*s has text in a script that is written without spaces, such as "
+            "Chinese, Japanese or Thai (%" PRIu64 " runs in all); each run counts as "
+            "one word, so segment such text first",
+            (int)unsegmented_file.length, unsegmented_file.bytes, unsegmented_runs);
 }

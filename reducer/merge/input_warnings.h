@@ -2,7 +2,7 @@
 #ifndef REDUCER_MERGE_INPUT_WARNINGS_H
 #define REDUCER_MERGE_INPUT_WARNINGS_H
 
-#include "common/bytes.h"
+#include "lib/base/bytes.h"
 
 /* `findings` holds each chunk's array of them, in the input's order. */
 void input_warnings_report(const struct text *findings, size_t chunk_count);

@@ -1,8 +1,8 @@
 #include "reducer/merge/merge_vocabulary.h"
 
-#include "common/facts.h"
 #include "common/memory.h"
 #include "common/model/vocabulary.h"
+#include "common/task_report.h"
 #include "reducer/merge/input_warnings.h"
 #include "reducer/merge/spelling_merger.h"
 
@@ -67,10 +67,10 @@ static void write_words(struct spelling_merger *merger, struct vocabulary_writer
     if (words == 0)
         fail("the input has no words; check that it is the text you meant, and its --encoding and "
              "--tokenizer");
-    facts_add_total("words", words);
-    facts_add_total("distinct_words", distinct_words);
-    facts_add_total("sentences", sentences);
-    facts_add_total("skips", skips);
+    task_report_add_total("words", words);
+    task_report_add_total("distinct_words", distinct_words);
+    task_report_add_total("sentences", sentences);
+    task_report_add_total("skips", skips);
 }
 
 void merge_vocabulary(const struct merge_vocabulary_settings *settings)

@@ -1,5 +1,5 @@
-#include "common/facts.h"
 #include "common/model/merged_model.h"
+#include "common/task_report.h"
 #include "reducer/merge/merge_vocabulary.h"
 
 int main(int argc, char **argv)
@@ -21,6 +21,6 @@ int main(int argc, char **argv)
         .option_count = LENGTH_OF(options)};
     options_parse(&command, argc, argv);
     merge_vocabulary(&settings);
-    facts_print();
+    task_report_print();
     return 0;
 }

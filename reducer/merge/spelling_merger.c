@@ -1,8 +1,8 @@
 #include "reducer/merge/spelling_merger.h"
 
 #include "common/fail.h"
-#include "common/heap.h"
 #include "common/memory.h"
+#include "lib/base/heap.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "common/memory.h"
 #include "common/options.h"
-#include "runner/journal.h"
+#include "runner/execute/system.h"
 #include "runner/remote/login.h"
-#include "runner/system.h"
+#include "runner/status/journal.h"
 
 #include <inttypes.h>
 #include <signal.h>

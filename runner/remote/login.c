@@ -3,7 +3,7 @@
 #include "common/child.h"
 #include "common/files.h"
 #include "common/memory.h"
-#include "runner/system.h"
+#include "runner/execute/system.h"
 
 #include <ctype.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 #include "runner/remote/placement.h"
 
-#include "runner/board.h"
-#include "runner/journal.h"
+#include "runner/graph/board.h"
+#include "runner/status/journal.h"
 
 bool counter_take(_Atomic uint32_t *counter, uint32_t limit)
 {

@@ -2,7 +2,7 @@
 #ifndef RUNNER_REMOTE_PLACEMENT_H
 #define RUNNER_REMOTE_PLACEMENT_H
 
-#include "runner/graph.h"
+#include "runner/graph/graph.h"
 
 /* Takes a slot of the least busy machine that may run the task. Returns NULL if none is free. */
 struct host *placement_take_slot(const struct graph *graph, bool may_travel);

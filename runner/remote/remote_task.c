@@ -1,12 +1,12 @@
 #include "runner/remote/remote_task.h"
 
 #include "common/memory.h"
-#include "runner/board.h"
+#include "runner/execute/system.h"
+#include "runner/graph/board.h"
 #include "runner/remote/login.h"
 #include "runner/remote/placement.h"
 #include "runner/remote/reply.h"
 #include "runner/remote/request.h"
-#include "runner/system.h"
 
 #include <math.h>
 #include <poll.h>

@@ -2,8 +2,8 @@
 #ifndef RUNNER_REMOTE_REMOTE_TASK_H
 #define RUNNER_REMOTE_REMOTE_TASK_H
 
-#include "runner/graph.h"
-#include "runner/program.h"
+#include "runner/execute/program.h"
+#include "runner/graph/graph.h"
 
 /* Returns NULL if the host ran the program: then `result` is set, and with status 0 the outputs are
  * in the work directory. Otherwise returns words to follow the host's name, to free().

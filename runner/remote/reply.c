@@ -2,7 +2,7 @@
 
 #include "common/memory.h"
 #include "common/output_file.h"
-#include "runner/records.h"
+#include "runner/graph/records.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

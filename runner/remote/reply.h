@@ -8,7 +8,7 @@
 #define RUNNER_REMOTE_REPLY_H
 
 #include "common/options.h"
-#include "runner/program.h"
+#include "runner/execute/program.h"
 #include "runner/remote/wire.h"
 
 void reply_send(struct wire *wire, const struct program_result *result, struct string_list outputs);

@@ -3,7 +3,7 @@
 #include "common/files.h"
 #include "common/memory.h"
 #include "common/slice.h"
-#include "runner/task_command.h"
+#include "runner/execute/task_command.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

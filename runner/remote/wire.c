@@ -2,7 +2,7 @@
 
 #include "common/checksum.h"
 #include "common/memory.h"
-#include "runner/system.h"
+#include "runner/execute/system.h"
 
 #include <errno.h>
 #include <poll.h>

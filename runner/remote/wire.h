@@ -10,8 +10,8 @@
 #ifndef RUNNER_REMOTE_WIRE_H
 #define RUNNER_REMOTE_WIRE_H
 
-#include "common/bytes.h"
 #include "common/progress.h"
+#include "lib/base/bytes.h"
 
 /* Raise the number whenever a frame changes. */
 #define WIRE_VERSION SPILLGRAM_VERSION " (protocol 1)"

@@ -2,9 +2,9 @@
 
 #include "common/bit_set.h"
 #include "common/cpu.h"
-#include "common/model/context_walk.h"
 #include "scorer/export/backoffs.h"
 #include "scorer/export/logarithm.h"
+#include "scorer/walk/context_walk.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,9 +2,9 @@
 
 #include "common/bit_set.h"
 #include "common/grams/gram_sorter.h"
-#include "common/model/suggester.h"
 #include "scorer/export/gzip_writer.h"
 #include "scorer/export/logarithm.h"
+#include "scorer/walk/suggester.h"
 
 #include <ctype.h>
 #include <inttypes.h>

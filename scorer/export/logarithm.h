@@ -3,7 +3,7 @@
 #ifndef SCORER_EXPORT_LOGARITHM_H
 #define SCORER_EXPORT_LOGARITHM_H
 
-#include "common/bytes.h"
+#include "lib/base/bytes.h"
 
 #include <math.h>
 

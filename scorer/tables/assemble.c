@@ -1,8 +1,8 @@
 #include "scorer/tables/assemble.h"
 
-#include "common/facts.h"
 #include "common/grams/gram_merger.h"
 #include "common/memory.h"
+#include "common/task_report.h"
 #include "scorer/background_writer.h"
 #include "scorer/tables/samples.h"
 #include "scorer/tables/size_cap.h"
@@ -103,10 +103,10 @@ void assemble_table(const struct assemble_settings *settings)
     if (settings->support_path)
         commit_object(&assembler.supports, assembler.entries);
     char *name = format_string("contexts_of_order_%u", order);
-    facts_add_total(name, assembler.entries);
+    task_report_add_total(name, assembler.entries);
     free(name);
     if (assembler.samples.list)
-        facts_set("samples", assembler.samples.list);
+        task_report_set("samples", assembler.samples.list);
     json_table_style_free(&assembler.style);
     vocabulary_close(&vocabulary);
 }

@@ -1,5 +1,5 @@
-#include "common/facts.h"
 #include "common/grams/gram.h"
+#include "common/task_report.h"
 #include "scorer/tables/assemble.h"
 
 int main(int argc, char **argv)
@@ -38,6 +38,6 @@ int main(int argc, char **argv)
     options_check_range("--order", settings.order, MIN_ORDER, MAX_ORDER);
     options_check_range("--model-order", settings.model_order, MIN_ORDER, MAX_ORDER);
     assemble_table(&settings);
-    facts_print();
+    task_report_print();
     return 0;
 }

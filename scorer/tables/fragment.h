@@ -8,7 +8,7 @@
 
 #include "common/block_file.h"
 #include "common/grams/gram.h"
-#include "common/model/ranking.h"
+#include "lib/model/ranking.h"
 
 enum {
     SCORE_SCALE = 10000,

@@ -3,8 +3,8 @@
 #ifndef SCORER_TABLES_GAIN_H
 #define SCORER_TABLES_GAIN_H
 
-#include "common/model/context_walk.h"
-#include "common/model/ranking.h"
+#include "lib/model/ranking.h"
+#include "scorer/walk/context_walk.h"
 
 /* `fallback` is the list that would be shown instead, or NULL where there is none. */
 double context_gain(struct context *context, const struct ranking *list,

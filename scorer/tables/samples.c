@@ -1,6 +1,6 @@
 #include "scorer/tables/samples.h"
 
-#include "common/facts.h"
+#include "common/task_report.h"
 
 enum {
     SAMPLE_COUNT = 12,

@@ -2,10 +2,10 @@
 
 #include "common/bit_set.h"
 #include "common/grams/gram_sorter.h"
-#include "common/model/suggester.h"
 #include "scorer/tables/gain.h"
 #include "scorer/tables/json_table.h"
 #include "scorer/tables/size_cap.h"
+#include "scorer/walk/suggester.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The job that turns text into a model. docs/architecture.md draws its tasks.
+# The job that turns text into a model. docs/internals/architecture.md draws its tasks.
 
 # shellcheck source=ngrams/flags.sh
 source "$SHELL_DIR/jobs/ngrams/flags.sh"

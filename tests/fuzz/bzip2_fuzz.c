@@ -1,5 +1,5 @@
 /* The blocks that unpack from any bytes lie in order within them, and a search finds each. */
-#include "mapper/wiki/bzip2/decoder.h"
+#include "common/input/bzip2/decoder.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>

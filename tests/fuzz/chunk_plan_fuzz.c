@@ -1,6 +1,6 @@
 /* Any payload in a valid block file is a plan whose chunks are in bounds, or is called damaged. */
 #include "common/block_file.h"
-#include "mapper/input/chunk_plan.h"
+#include "common/input/chunk_plan.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/private_directory.h"
 

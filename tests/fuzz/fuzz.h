@@ -2,7 +2,7 @@
 #ifndef TESTS_FUZZ_FUZZ_H
 #define TESTS_FUZZ_FUZZ_H
 
-#include "common/bytes.h"
+#include "lib/base/bytes.h"
 
 #include <assert.h>
 

@@ -1,5 +1,5 @@
 /* Any manifest, or report.json in its place, gives results that survive being written again. */
-#include "runner/manifest.h"
+#include "runner/publish/manifest.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/private_directory.h"
 

@@ -1,5 +1,5 @@
 /* Any marker is read or ignored: as it is, and under a valid seal, since no fuzzer guesses one. */
-#include "runner/marker.h"
+#include "runner/plan/marker.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/private_directory.h"
 

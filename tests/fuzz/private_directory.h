@@ -4,8 +4,8 @@
 
 #include "common/files.h"
 #include "common/memory.h"
-#include "runner/layout.h"
-#include "runner/sealed_file.h"
+#include "runner/graph/layout.h"
+#include "runner/plan/sealed_file.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

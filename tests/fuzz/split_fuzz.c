@@ -1,7 +1,7 @@
 /* The pieces of any text cover it in order, and part it only after whole line ends. The first two
  * bytes choose the settings; the text is given twice, as two files. */
-#include "mapper/input/packing.h"
-#include "mapper/input/split.h"
+#include "common/input/compression.h"
+#include "mapper/split/split.h"
 #include "tests/fuzz/fuzz.h"
 
 static bool starts_a_line(struct text text, uint64_t offset, bool cut_at_cr)
@@ -27,7 +27,7 @@ static void check_pieces(const struct chunk_plan *plan, struct text text, bool c
 
 static void refuse_archive(void *text)
 {
-    packing_refuse_archive(*(struct text *)text, "text");
+    compression_refuse_archive(*(struct text *)text, "text");
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -41,7 +41,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct chunk_plan plan = split_texts((const char *[]){path, path}, 2, &settings);
     check_pieces(&plan, text, settings.cut_at_cr);
     chunk_plan_free(&plan);
-    assert(packing_name(packing_of(text)));
+    assert(compression_name(compression_of(text)));
     assert(fuzz_catch_exit(refuse_archive, &text) <= 1);
     return 0;
 }

@@ -1,6 +1,6 @@
 /* On any bytes, each fast path leaves the same part and the same receipt as the general parser. */
 #include "common/memory.h"
-#include "mapper/stats/slice_reader.h"
+#include "jobs/stats/slice_reader.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdio.h>

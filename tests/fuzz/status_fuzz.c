@@ -1,6 +1,6 @@
 /* Any status file gives no status, or one that can be printed and is not of a live run. */
 #include "common/units.h"
-#include "runner/status.h"
+#include "runner/status/status.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/private_directory.h"
 

@@ -2,8 +2,8 @@
  * whether its table is empty, so that the rules decide, or warm, so that look-ups do. */
 #include "common/mapped_file.h"
 #include "common/memory.h"
+#include "common/text/tokenizer.h"
 #include "common/utf8.h"
-#include "mapper/text/tokenizer.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>

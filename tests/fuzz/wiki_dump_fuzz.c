@@ -1,7 +1,7 @@
 /* Fed three bytes at a time, the reader leaves everything to expat. Fed more, it reads the text of
  * pages by itself. Both ways must give the same articles and accept the same dumps. */
 #include "common/buffer.h"
-#include "mapper/wiki/dump_reader.h"
+#include "jobs/wiki/dump_reader.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Any text that XML can hold is cleaned to trim lines of valid UTF-8 with no marks in them. */
 #include "common/utf8.h"
-#include "mapper/wiki/wikitext/cleaner.h"
+#include "jobs/wiki/wikitext/cleaner.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* A word list is refused, or gives sorted, distinct words that are valid UTF-8. */
 #include "common/fail.h"
+#include "common/text/word_list.h"
 #include "common/utf8.h"
-#include "mapper/text/word_list.h"
 #include "tests/fuzz/fuzz.h"
 
 static void read_list(void *argument)

@@ -2,7 +2,7 @@
 #include "common/mapped_file.h"
 #include "common/memory.h"
 #include "common/options.h"
-#include "mapper/text/tokenizer.h"
+#include "common/text/tokenizer.h"
 
 #include <inttypes.h>
 #include <stdio.h>

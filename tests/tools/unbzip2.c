@@ -1,6 +1,6 @@
 /* unbzip2 FILE...: prints what the decoder of dumps makes of each file. Exits 1 at a fault. */
+#include "common/input/bzip2/decoder.h"
 #include "common/mapped_file.h"
-#include "mapper/wiki/bzip2/decoder.h"
 
 #include <stdio.h>
 

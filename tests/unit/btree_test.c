@@ -1,8 +1,8 @@
 /* The bulk writer against libsqlite3: the same seeded rows go through both, and the library must
  * find our file sound and equal to its own. */
+#include "common/database/btree.h"
 #include "common/memory.h"
 #include "common/random.h"
-#include "reducer/database/btree.h"
 #include "tests/unit/check.h"
 
 #include <unistd.h>

@@ -1,8 +1,8 @@
 /* Seeded rows with ids and counts of every width, read back by the views' SQL and by our own C. */
+#include "common/database/follower_row.h"
 #include "common/memory.h"
 #include "common/random.h"
-#include "reducer/database/counts_schema.h"
-#include "reducer/database/follower_row.h"
+#include "scorer/export/sqlite/counts_schema.h"
 #include "tests/unit/check.h"
 
 #include <unistd.h>

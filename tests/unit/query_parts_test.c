@@ -1,9 +1,9 @@
 /* The parts of the databases that a small model does not strain. */
+#include "common/database/frequent.h"
 #include "common/memory.h"
 #include "common/random.h"
-#include "reducer/database/frequent.h"
-#include "reducer/database/keypad_index.h"
-#include "scorer/query/cache.h"
+#include "query/cache.h"
+#include "scorer/export/sqlite/keypad_index.h"
 #include "tests/unit/check.h"
 
 #include <unistd.h>

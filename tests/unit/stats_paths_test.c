@@ -2,8 +2,8 @@
  * the general parser alone. */
 #include "common/memory.h"
 #include "common/random.h"
-#include "mapper/stats/slice_reader.h"
-#include "reducer/stats/run_merge.h"
+#include "jobs/stats/merge/run_merge.h"
+#include "jobs/stats/slice_reader.h"
 #include "tests/unit/check.h"
 
 #include <unistd.h>

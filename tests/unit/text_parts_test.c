@@ -2,9 +2,9 @@
 #include "common/mapped_file.h"
 #include "common/memory.h"
 #include "common/random.h"
-#include "mapper/text/fields.h"
-#include "mapper/text/spellings.h"
-#include "mapper/text/tokenizer.h"
+#include "common/text/tokenizer.h"
+#include "lib/text/fields.h"
+#include "lib/text/spellings.h"
 #include "tests/unit/check.h"
 
 static size_t find_fields_bytewise(struct text window, uint16_t *starts)

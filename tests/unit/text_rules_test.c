@@ -1,6 +1,6 @@
 /* The rules of docs/text.md, as cases worked out by hand. */
-#include "mapper/text/phrase.h"
-#include "mapper/text/word_list.h"
+#include "common/text/phrase.h"
+#include "common/text/word_list.h"
 #include "tests/unit/check.h"
 
 #define TEXT(literal) ((struct text){literal, sizeof(literal) - 1})

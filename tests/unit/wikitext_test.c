@@ -1,7 +1,7 @@
 /* The expected texts are written from what MediaWiki shows and from docs/wiki.md. */
 #include "common/random.h"
-#include "mapper/wiki/wikitext/cleaner.h"
-#include "mapper/wiki/wikitext/scan.h"
+#include "jobs/wiki/wikitext/cleaner.h"
+#include "jobs/wiki/wikitext/scan.h"
 #include "tests/unit/check.h"
 
 static struct cleaner cleaner;

@@ -1,0 +1,23 @@
+/* Unpacks single bzip2 blocks. Unpacking is most of the work on a real dump, and the usual programs
+ * can neither start at a block nor hide the cache misses that row_walk.h describes.
+ *
+ *   block    the block mark, a CRC of its unpacked bytes, a 0 bit, the row of its text, the column
+ *
+ * A 1 in that bit marks a "randomised" block, which bzip2 has not written since version 0.9.5, and
+ * which is not read. */
+#ifndef BZIP2_DECODER_H
+#define BZIP2_DECODER_H
+
+#include "common/buffer.h"
+#include "common/input/bzip2/blocks.h"
+
+/* About 6 MB. */
+struct bzip2_decoder *bzip2_decoder_create(void);
+void bzip2_decoder_free(struct bzip2_decoder *decoder);
+
+/* Unpacks the block whose mark is at `block->start` into `unpacked`, in place of its content, and
+ * sets `block->end`. Returns false if the block is damaged or cut short. */
+bool bzip2_decode(struct bzip2_decoder *decoder, struct text file, struct bzip2_block *block,
+                  struct buffer *unpacked);
+
+#endif

@@ -1,0 +1,32 @@
+/* How a file is compressed, told by its first bytes and never by its name. */
+#ifndef COMMON_INPUT_COMPRESSION_H
+#define COMMON_INPUT_COMPRESSION_H
+
+#include "lib/base/bytes.h"
+
+enum compression {
+    COMPRESSION_PLAIN,
+    COMPRESSION_GZIP,
+    COMPRESSION_BZIP2,
+    COMPRESSION_XZ,
+    COMPRESSION_ZSTD,
+};
+
+enum {
+    COMPRESSION_HEAD_BYTES = 10,
+    ARCHIVE_HEAD_BYTES = 265,
+};
+
+/* `head` is the file's first COMPRESSION_HEAD_BYTES, or all of it. */
+enum compression compression_of(struct text head);
+/* Also the name of the program that unpacks it. */
+const char *compression_name(enum compression compression);
+/* The reverse; any other name is a usage error. */
+enum compression compression_named(const char *name);
+/* Whether a file that is named as compressed ends before its signature would. */
+bool compression_is_cut_short(const char *name, uint64_t size_bytes);
+/* Fails if the first ARCHIVE_HEAD_BYTES are a tar or zip file's, whose headers would pass as text.
+ */
+void compression_refuse_archive(struct text head, const char *name);
+
+#endif

@@ -1,0 +1,81 @@
+/* Turns text into a stream of tokens, by one of the three rule sets in docs/text.md.
+ *
+ * A token is a marker or the number of a spelling: one way in which the text writes a word. "The"
+ * and "the" are two tokens with the same word. Numbers are dense, in order of first appearance.
+ * Under `words` and `whitespace` every sentence is TOKEN_START ... TOKEN_END. Under `legacy`,
+ * which has no markers, TOKEN_BREAK stands before the first word of each line. */
+#ifndef COMMON_TEXT_TOKENIZER_H
+#define COMMON_TEXT_TOKENIZER_H
+
+#include "lib/base/bytes.h"
+
+enum tokenizer_kind {
+    TOKENIZER_WORDS,
+    TOKENIZER_WHITESPACE,
+    TOKENIZER_LEGACY,
+};
+
+enum {
+    TOKEN_BREAK,
+    TOKEN_START,
+    TOKEN_END,
+    TOKEN_SKIP,
+    TOKEN_FIRST_SPELLING,
+};
+
+enum {
+    WORD_MAX_BYTES = 65535,         /* only `whitespace` can pass it, and then fails */
+    TOKENIZER_MIN_CAPACITY = 4096,  /* the least room that tokenizer_read() is given */
+    TOKENIZER_MIN_BUDGET = 2 << 20, /* in bytes */
+    TOKENIZER_MAX_TOKENS = 1 << 20, /* the table is full before its numbers reach this */
+};
+
+/* What the tokenizer has met since tokenizer_start(). */
+struct tokenizer_findings {
+    uint64_t line_ends;
+    uint64_t invalid_bytes;
+    uint64_t first_invalid_line; /* counted from 1 at the start of the text */
+    uint64_t unsegmented_runs;   /* in scripts that are written without spaces */
+};
+
+struct tokenizer;
+
+/* Fails as a usage error on an unknown name. */
+enum tokenizer_kind tokenizer_kind_named(const char *name);
+const char *tokenizer_kind_name(enum tokenizer_kind kind);
+
+/* The table of spellings starts small and stays within the budget. */
+struct tokenizer *tokenizer_create(enum tokenizer_kind kind, size_t budget_bytes);
+void tokenizer_free(struct tokenizer *tokenizer);
+
+/* Begins a text of whole lines, of any length; spellings are kept from earlier texts. The caller
+ * keeps the text, and MAPPED_PADDING_BYTES after it, readable. `name` is for messages. At a file's
+ * start a BOM is dropped and a file that is plainly not UTF-8 is refused, except under `legacy`. */
+void tokenizer_start(struct tokenizer *tokenizer, struct text text, const char *name,
+                     bool at_file_start);
+/* That refusal alone, for a caller whose first text may be shorter than the megabyte it judges. */
+void tokenizer_check_encoding(enum tokenizer_kind kind, struct text file_start, const char *name);
+/* For text that is still being typed: the end of this text will not end its last sentence. */
+void tokenizer_leave_open(struct tokenizer *tokenizer);
+/* Whether the tokens so far stop inside a sentence, or under `legacy` inside a line. */
+bool tokenizer_in_sentence(const struct tokenizer *tokenizer);
+/* Stores the next tokens, at most `capacity`, and returns how many. It may stop anywhere, also in
+ * a sentence. It returns 0 only when the text has ended or the table is full. */
+size_t tokenizer_read(struct tokenizer *tokenizer, uint32_t *tokens, size_t capacity);
+bool tokenizer_at_end(const struct tokenizer *tokenizer);
+/* The bytes of the text that are behind it. */
+size_t tokenizer_position(const struct tokenizer *tokenizer);
+struct tokenizer_findings tokenizer_findings(const struct tokenizer *tokenizer);
+
+/* Empties the table but for the few tokens in `kept`, which are renumbered in place. */
+void tokenizer_forget(struct tokenizer *tokenizer, uint32_t *kept, size_t kept_count);
+
+/* Every token so far is below this. */
+uint32_t tokenizer_token_limit(const struct tokenizer *tokenizer);
+/* The word that a token counts as; "<s>", "</s>" or "<skip>" for a marker, and "" for TOKEN_BREAK.
+ * Valid until the next read or forget, and followed by at least 16 readable bytes. */
+struct text tokenizer_word(const struct tokenizer *tokenizer, uint32_t token);
+/* The same word, normalized in every way but letter case. Several tokens may share a spelling. */
+struct text tokenizer_spelling(const struct tokenizer *tokenizer, uint32_t token);
+
+#endif

@@ -1,0 +1,121 @@
+#include "jobs/stats/slice_reader.h"
+
+#include "common/memory.h"
+#include "common/progress.h"
+
+/* After each stretch the reader reports its progress and lets go of the pages behind it. */
+enum {
+    STRETCH_BYTES = 16 << 20
+};
+
+struct slice_reader *slice_reader_create(batch_reader *read_batch, bool skip_bad,
+                                         struct block_writer *runs, size_t budget_bytes)
+{
+    size_t cache_bytes = max_u64(budget_bytes / 4, SPELLING_CACHE_LEAST_BYTES);
+    struct slice_reader *reader = pages_allocate(sizeof *reader);
+    reader->read_batch = read_batch;
+    reader->skip_bad = skip_bad;
+    reader->names =
+        tally_table_create(runs, max_u64(budget_bytes / 4 * 3, TALLY_TABLE_LEAST_BYTES));
+    reader->cache = spelling_cache_create(&reader->names, cache_bytes);
+    return reader;
+}
+
+void slice_reader_finish(struct slice_reader *reader)
+{
+    spelling_cache_finish(&reader->cache);
+    tally_table_finish(&reader->names);
+    pages_free(reader, sizeof *reader);
+}
+
+bool slice_reader_has_stopped(const struct slice_reader *reader)
+{
+    return reader->receipt.bad_rows && !reader->skip_bad;
+}
+
+/* Reads the line at `start` with the general parser, and returns the start of the next. */
+static const char *read_line(struct slice_reader *reader, const char *start, const char *end)
+{
+    /* A slice, or a row of a file with lone CRs, may have ended in the middle of a CRLF. */
+    if (*start == '\n' && start > reader->file_start && start[-1] == '\r')
+        return start + 1;
+    const char *next = start;
+    struct text line = row_take_line(&next, end);
+    enum fault fault = row_parse(line, reader->dialect.separator, &reader->row);
+    reader->receipt.lines++;
+    reader->general_lines++;
+    if (LIKELY(fault == FAULT_NONE)) {
+        struct tally tally = tally_of(reader->row.value);
+        tally_table_add(&reader->names, reader->row.name, &tally);
+    } else if (fault != FAULT_BLANK && !reader->receipt.bad_rows++) {
+        if (reader->dialect.fault && start == reader->file_start + reader->dialect.body_offset)
+            fault = reader->dialect.fault;
+        reader->receipt.first_bad_line = reader->receipt.lines;
+        reader->receipt.first_bad_cause = row_explain(fault, line, reader->dialect.separator);
+    }
+    return next;
+}
+
+/* Goes through the batch in order, so that a bad row knows its line. */
+static void read_pending_rows(struct slice_reader *reader, const char *window)
+{
+    const struct batch *batch = &reader->batch;
+    size_t passed = 0;
+    for (size_t word = 0; word * 64 < batch->count; word++) {
+        for (uint64_t bits = batch->pending[word]; bits; bits &= bits - 1) {
+            size_t i = word * 64 + (size_t)__builtin_ctzll(bits);
+            reader->receipt.lines += i - passed;
+            passed = i + 1;
+            const char *cursor = window + batch->starts[i], *end = window + batch->starts[i + 1];
+            while (cursor < end)
+                cursor = read_line(reader, cursor, end);
+        }
+    }
+    reader->receipt.lines += batch->count - passed;
+}
+
+/* Reads a batch or else one line, and returns the start of the next line. */
+static const char *advance(struct slice_reader *reader, const char *cursor, const char *end)
+{
+    /* An LF may be the rest of a CRLF, and a window must not start inside a line. */
+    if (!reader->read_batch || *cursor == '\n' ||
+        cursor - reader->file_start < BATCH_MARGIN_BYTES ||
+        end - cursor < BATCH_WINDOW_BYTES + BATCH_MARGIN_BYTES)
+        return read_line(reader, cursor, end);
+    reader->read_batch(&reader->batch, cursor, &reader->dialect, &reader->cache);
+    spelling_cache_maintain(&reader->cache, reader->batch.count);
+    if (reader->batch.count) {
+        read_pending_rows(reader, cursor);
+        return cursor + reader->batch.starts[reader->batch.count];
+    }
+    /* The line is longer than a window, or the file has changed to another line end. */
+    for (const char *window_end = cursor + BATCH_WINDOW_BYTES; cursor < window_end;)
+        cursor = read_line(reader, cursor, end);
+    return cursor;
+}
+
+struct receipt slice_reader_read(struct slice_reader *reader, const struct mapped_file *file,
+                                 const struct dialect *dialect, const struct slice *slice)
+{
+    const char *start = file->bytes + slice->offset, *end = start + slice->length;
+    const char *cursor = file->bytes + max_u64(slice->offset, dialect->body_offset);
+    cursor = cursor < end ? cursor : end;
+    reader->file_start = file->bytes;
+    reader->dialect = *dialect;
+    reader->receipt = (struct receipt){.file_name = format_string("%s", slice->name),
+                                       .starts_file = slice->offset == 0,
+                                       .lines = row_count_lines(start, cursor)};
+    if (reader->cache.separator != dialect->separator)
+        spelling_cache_reset(&reader->cache, dialect->separator);
+    for (const char *reported = start; cursor < end && !slice_reader_has_stopped(reader);) {
+        cursor = advance(reader, cursor, end);
+        if (cursor - reported >= STRETCH_BYTES) {
+            reported = cursor;
+            mapped_file_release_before(file, (size_t)(cursor - file->bytes));
+            progress_report(reader->done_bytes + (size_t)(cursor - start), reader->total_bytes);
+        }
+    }
+    reader->done_bytes += slice->length;
+    progress_report(reader->done_bytes, reader->total_bytes);
+    return reader->receipt;
+}

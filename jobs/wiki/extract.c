@@ -1,0 +1,73 @@
+#include "jobs/wiki/extract.h"
+
+#include "common/task_report.h"
+#include "jobs/wiki/piece_text.h"
+#include "jobs/wiki/wikitext/cleaner.h"
+
+#include <stdlib.h>
+
+struct extraction {
+    struct dump_reader *reader;
+    struct cleaner cleaner;
+    struct buffer prose; /* not yet written */
+    struct block_writer writer;
+    uint64_t xml_bytes;
+};
+
+static void write_prose(struct extraction *extraction)
+{
+    piece_text_append(&extraction->writer, buffer_text(&extraction->prose));
+    extraction->prose.length = 0;
+}
+
+static void take_article(void *context, const struct namespaces *namespaces, struct text wikitext)
+{
+    struct extraction *extraction = context;
+    cleaner_clean(&extraction->cleaner, namespaces, wikitext, &extraction->prose);
+    if (extraction->prose.length >= BLOCK_BYTES)
+        write_prose(extraction);
+}
+
+static bool take_xml(void *context, struct text xml)
+{
+    struct extraction *extraction = context;
+    extraction->xml_bytes += xml.length;
+    return dump_reader_feed(extraction->reader, xml);
+}
+
+static struct dump_outcome read_piece(struct extraction *extraction,
+                                      const struct piece_input *input, struct text prologue)
+{
+    struct dump_reader *reader = extraction->reader;
+    dump_reader_feed(reader, prologue);
+    uint64_t prologue_newlines = dump_reader_outcome(reader).newlines;
+    bool is_sound = piece_input_read(input, (struct byte_sink){take_xml, extraction});
+    if (is_sound && !input->piece.is_last)
+        dump_reader_feed(reader, text_of("</mediawiki>"));
+    dump_reader_finish(reader);
+
+    struct dump_outcome outcome = dump_reader_outcome(reader);
+    outcome.newlines -= prologue_newlines;
+    if (!is_sound)
+        outcome.fault = DUMP_BAD_COMPRESSION;
+    return outcome;
+}
+
+void wiki_extract(const struct piece_input *input, const char *prologue_path,
+                  const char *output_path)
+{
+    struct buffer prologue = {0};
+    if (!input->piece.is_first)
+        piece_read_prologue(prologue_path, &prologue);
+    struct extraction extraction = {.writer = piece_text_create(output_path)};
+    extraction.reader = dump_reader_create(take_article, &extraction);
+    struct piece_outcome outcome = {input->piece.is_first, text_of(input->slice.name),
+                                    read_piece(&extraction, input, buffer_text(&prologue))};
+    write_prose(&extraction);
+    piece_text_commit(&extraction.writer, &outcome);
+    task_report_add_total("xml_bytes", extraction.xml_bytes);
+    dump_reader_free(extraction.reader);
+    cleaner_free(&extraction.cleaner);
+    free(extraction.prose.bytes);
+    free(prologue.bytes);
+}

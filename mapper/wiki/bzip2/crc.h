@@ -1,9 +1,0 @@
-/* bzip2's CRC-32, which takes the highest bit of each byte first, unlike gzip's. */
-#ifndef BZIP2_CRC_H
-#define BZIP2_CRC_H
-
-#include "common/bytes.h"
-
-uint32_t bzip2_crc(struct text bytes);
-
-#endif

@@ -1,7 +1,0 @@
-/* The page's CSS. It follows the browser's light or dark theme, and has one column when narrow. */
-#ifndef REPORT_STYLE_H
-#define REPORT_STYLE_H
-
-extern const char page_style[];
-
-#endif

@@ -1,0 +1,82 @@
+#include "runner/graph/board.h"
+
+#include "common/fail.h"
+#include "common/files.h"
+#include "lib/base/bytes.h"
+#include "runner/graph/layout.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <linux/futex.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+void board_save(const struct graph *graph)
+{
+    /* In order of falling alignment, so that no padding is needed. */
+    const struct text parts[] = {
+        {(const char *)&graph->count, sizeof graph->count},
+        {(const char *)graph->job, sizeof *graph->job},
+        {(const char *)graph->tasks, graph->count.tasks * sizeof *graph->tasks},
+        {(const char *)graph->files, graph->count.files * sizeof *graph->files},
+        {(const char *)graph->ranges, graph->count.ranges * sizeof *graph->ranges},
+        {(const char *)graph->hosts, graph->count.hosts * sizeof *graph->hosts},
+        {(const char *)graph->links, graph->count.links * sizeof *graph->links},
+        {graph->strings, graph->count.string_bytes},
+    };
+    remove_file(BOARD_PATH);
+    int fd = open(BOARD_PATH, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    bool written = fd >= 0;
+    for (size_t i = 0; written && i < LENGTH_OF(parts); i++)
+        written = write_fully(fd, parts[i].bytes, parts[i].length);
+    if (!written || close(fd) != 0)
+        fail_errno("cannot write %s", BOARD_PATH);
+}
+
+bool board_exists(void)
+{
+    return access(BOARD_PATH, F_OK) == 0;
+}
+
+static void *take_part(char **cursor, size_t count, size_t item_bytes)
+{
+    void *part = *cursor;
+    *cursor += count * item_bytes;
+    return part;
+}
+
+struct graph board_open(void)
+{
+    struct stat status;
+    int fd = open(BOARD_PATH, O_RDWR | O_CLOEXEC);
+    if (fd < 0 || fstat(fd, &status) != 0)
+        fail_errno("cannot open %s", BOARD_PATH);
+    char *cursor = mmap(NULL, (size_t)status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    if (cursor == MAP_FAILED)
+        fail_errno("cannot map %s", BOARD_PATH);
+    close(fd);
+    struct graph graph;
+    memcpy(&graph.count, take_part(&cursor, 1, sizeof graph.count), sizeof graph.count);
+    graph.job = take_part(&cursor, 1, sizeof *graph.job);
+    graph.tasks = take_part(&cursor, graph.count.tasks, sizeof *graph.tasks);
+    graph.files = take_part(&cursor, graph.count.files, sizeof *graph.files);
+    graph.ranges = take_part(&cursor, graph.count.ranges, sizeof *graph.ranges);
+    graph.hosts = take_part(&cursor, graph.count.hosts, sizeof *graph.hosts);
+    graph.links = take_part(&cursor, graph.count.links, sizeof *graph.links);
+    graph.strings = cursor;
+    return graph;
+}
+
+void board_announce_change(const struct graph *graph)
+{
+    graph->job->changes++;
+    syscall(SYS_futex, &graph->job->changes, FUTEX_WAKE, INT_MAX, NULL, NULL, 0);
+}
+
+void board_await_change(const struct graph *graph, uint32_t seen)
+{
+    const struct timespec moment = {.tv_nsec = 250000000};
+    syscall(SYS_futex, &graph->job->changes, FUTEX_WAIT, seen, &moment, NULL, 0);
+}

@@ -1,0 +1,66 @@
+#include "runner/graph/graph.h"
+
+#include "common/checksum.h"
+#include "common/fail.h"
+#include "common/files.h"
+
+#include <string.h>
+
+/* Raise this when a program's output changes for the same command and inputs. */
+enum {
+    WORK_FORMAT_VERSION = 1
+};
+
+static uint64_t mix_word(uint64_t key, const char *word)
+{
+    return checksum_bytes(word, strlen(word) + 1, key);
+}
+
+static uint64_t mix_pair(uint64_t key, uint64_t first, uint64_t second)
+{
+    return checksum_bytes((const uint64_t[]){first, second}, 2 * sizeof first, key);
+}
+
+uint64_t task_key(const struct graph *graph, const struct task *task)
+{
+    uint64_t key = WORK_FORMAT_VERSION;
+    for (uint32_t i = 0; i < task->arguments.count; i++)
+        key = mix_word(key, graph_word(graph, task->arguments, i));
+    for (uint32_t i = 0; i < task->inputs.count; i++) {
+        struct content content = task_input(graph, task, i)->content;
+        key = mix_pair(key, content.size_bytes, content.hash);
+    }
+    for (uint32_t i = 0; i < task->ranges.count; i++) {
+        const struct file_range *range = &graph->ranges[task->ranges.first + i];
+        key = mix_word(key, graph_string(graph, range->flag));
+        key = mix_pair(key, range->offset, range->length);
+    }
+    for (uint32_t i = 0; i < task->outputs.count; i++)
+        key = mix_word(key, graph_string(graph, task_output(graph, task, i)->path));
+    return key;
+}
+
+uint64_t task_input_bytes(const struct graph *graph, const struct task *task)
+{
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < task->inputs.count; i++)
+        bytes += task_input(graph, task, i)->content.size_bytes;
+    for (uint32_t i = 0; i < task->ranges.count; i++) {
+        const struct file_range *range = &graph->ranges[task->ranges.first + i];
+        bytes -= graph->files[range->file].content.size_bytes - range->length;
+    }
+    return bytes;
+}
+
+void graph_check_source(const struct graph *graph, struct file *file)
+{
+    const char *path = graph_string(graph, file->path);
+    struct stat status = {0};
+    if (stat(path, &status) == 0 && file_stamp(&status) == file->stamp)
+        return;
+    /* A chmod or a new link also changes the stamp. */
+    if (graph->job->disposable || !content_matches(path, graph->job->workers, file->content))
+        fail("%s changed during the run; run the command again once it is whole",
+             graph_string(graph, file->name));
+    file->stamp = file_stamp(&status);
+}

@@ -1,0 +1,27 @@
+/* The runner's own files. Its programs run in the work directory, so these paths are relative. */
+#ifndef RUNNER_GRAPH_LAYOUT_H
+#define RUNNER_GRAPH_LAYOUT_H
+
+#define MARKER_DIRECTORY "markers"
+
+/* Both the work directory and the output directory have one. */
+#define PRIVATE_DIRECTORY ".spillgram"
+
+#define LEDGER_PATH PRIVATE_DIRECTORY "/ledger"
+
+/* What follows belongs to one invocation. */
+#define RUN_DIRECTORY PRIVATE_DIRECTORY "/run"
+#define DECLARATIONS_PATH RUN_DIRECTORY "/declarations"
+#define INPUTS_PATH RUN_DIRECTORY "/inputs"
+#define INPUT_KINDS_PATH RUN_DIRECTORY "/kinds" /* for the shell: lines of NUMBER KIND SIZE */
+#define BOARD_PATH RUN_DIRECTORY "/board"
+#define JOURNAL_PATH RUN_DIRECTORY "/journal"
+#define PENDING_PATH RUN_DIRECTORY "/pending"
+
+/* Relative to the output directory. */
+#define LOCK_NAME PRIVATE_DIRECTORY "/lock"
+#define STATUS_NAME PRIVATE_DIRECTORY "/status"
+#define MANIFEST_NAME PRIVATE_DIRECTORY "/manifest"
+#define REPORT_NAME "report.json"
+
+#endif

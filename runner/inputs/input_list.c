@@ -1,0 +1,48 @@
+#include "runner/inputs/input_list.h"
+
+#include "common/fail.h"
+#include "common/files.h"
+#include "runner/graph/layout.h"
+
+#include <stdlib.h>
+
+enum {
+    FIELD_PATH,
+    FIELD_NAME,
+    FIELD_SIZE,
+    FIELD_HASH,
+    FIELD_STAMP,
+    FIELD_COUNT,
+};
+
+void input_list_put(struct buffer *list, const struct input *input)
+{
+    record_begin(list, FIELD_COUNT);
+    records_put(list, input->path);
+    records_put(list, input->name);
+    record_put_number(list, input->content.size_bytes);
+    record_put_number(list, input->content.hash);
+    record_put_number(list, input->stamp);
+}
+
+void input_list_read(void (*visit)(void *context, const struct input *input), void *context)
+{
+    size_t length;
+    char *bytes = read_whole_file(INPUTS_PATH, &length);
+    if (!bytes)
+        fail_errno("cannot read %s", INPUTS_PATH);
+    struct record_reader reader = record_reader_open(bytes, length);
+    while (record_reader_next(&reader)) {
+        const char **fields = reader.words;
+        if (reader.word_count != FIELD_COUNT)
+            fail("%s is damaged; run the command again", INPUTS_PATH);
+        const struct input input = {
+            .path = fields[FIELD_PATH],
+            .name = fields[FIELD_NAME],
+            .content = {record_number(fields[FIELD_SIZE]), record_number(fields[FIELD_HASH])},
+            .stamp = record_number(fields[FIELD_STAMP]),
+        };
+        visit(context, &input);
+    }
+    free(bytes);
+}

@@ -1,0 +1,12 @@
+/* Gives a file a second name, by a hard link where the file systems allow one. */
+#ifndef RUNNER_PUBLISH_FILE_COPY_H
+#define RUNNER_PUBLISH_FILE_COPY_H
+
+#include "common/output_file.h"
+
+/* Returns `to` as a paused output, for the caller to commit. */
+struct output_file *file_copy_or_link(const char *from, const char *to);
+/* For a destination that is no file, such as /dev/null or a pipe. */
+void file_copy_to_stream(const char *from, const char *to);
+
+#endif

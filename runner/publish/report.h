@@ -1,0 +1,15 @@
+/* report.json, as docs/internals/runner.md describes it: from the markers, so that a reused stage
+ * keeps its figures, and from the journal of this invocation. */
+#ifndef RUNNER_PUBLISH_REPORT_H
+#define RUNNER_PUBLISH_REPORT_H
+
+#include "runner/graph/graph.h"
+#include "runner/publish/manifest.h"
+
+#include <jansson.h>
+
+/* Also shows the warnings of reused tasks, which still hold. */
+json_t *report_build(const struct graph *graph, const struct manifest *results);
+void report_write(const json_t *report, const char *out_directory);
+
+#endif

@@ -1,0 +1,33 @@
+#include "common/options.h"
+#include "scorer/export/sqlite/counts.h"
+
+int main(int argc, char **argv)
+{
+    const char *vocabulary_path, *output;
+    static struct string_list shards;
+    uint64_t order, memory_bytes = 1 << 30;
+    const struct option_spec options[] = {
+        {"--vocabulary FILE", OPTION_TEXT, &vocabulary_path, REQUIRED, "from merge-vocabulary"},
+        {"--shards PREFIX...", OPTION_LIST, &shards, REQUIRED, "from reconcile, in order"},
+        {"--order N", OPTION_NUMBER, &order, REQUIRED, "the order that the shards were counted at"},
+        {"--output FILE", OPTION_TEXT, &output, REQUIRED, "the database to write"},
+        {"--memory SIZE", OPTION_SIZE, &memory_bytes, OPTIONAL,
+         "it needs 32 bytes for each follower of one context (1G)"},
+    };
+    const struct command_spec command = {
+        .usage = "load-counts FLAG...",
+        .summary = "Writes the words and the counts of merged shards as an SQLite database.",
+        .example = "load-counts --vocabulary vocabulary --shards shard0 shard1 --order 3 "
+                   "--output counts.sqlite",
+        .options = options,
+        .option_count = LENGTH_OF(options),
+    };
+    options_parse(&command, argc, argv);
+    options_check_range("--order", order, MIN_ORDER, MAX_ORDER);
+
+    struct vocabulary vocabulary = vocabulary_open(vocabulary_path);
+    counts_load((struct shard_set){&vocabulary, shards.items, shards.count, (unsigned)order},
+                memory_bytes, output);
+    vocabulary_close(&vocabulary);
+    return 0;
+}

@@ -1,0 +1,27 @@
+#include "scorer/export/sqlite/normalized.h"
+
+int main(int argc, char **argv)
+{
+    static struct merged_model_flags flags;
+    const char *tokenizer, *output;
+    const struct option_spec options[] = {
+        MERGED_MODEL_OPTIONS(flags),
+        {"--tokenizer NAME", OPTION_TEXT, &tokenizer, REQUIRED, "the one that counted the text"},
+        {"--output FILE", OPTION_TEXT, &output, REQUIRED, "the database to write"},
+    };
+    const struct command_spec command = {
+        .usage = "load-normalized FLAG...",
+        .summary = "Writes what queries need beside the counts as an SQLite database.",
+        .example = "load-normalized --vocabulary vocabulary --totals totals --shards shard0 shard1 "
+                   "--tokenizer words --output normalized.sqlite",
+        .options = options,
+        .option_count = LENGTH_OF(options),
+    };
+    options_parse(&command, argc, argv);
+
+    struct merged_model model;
+    merged_model_open(&model, &flags);
+    normalized_load(&model, tokenizer_kind_named(tokenizer), output);
+    merged_model_close(&model);
+    return 0;
+}
