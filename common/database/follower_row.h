@@ -44,7 +44,7 @@ ALWAYS_INLINE void digits_put(uint8_t *to, size_t size, unsigned digits, uint64_
 ALWAYS_INLINE void follower_row_put(struct btree *tree, const word_id *key, unsigned order,
                                     const struct sql_value blobs[3], bool has_adjusted)
 {
-    struct sql_value values[MAX_ORDER + 3];
+    struct sql_value values[MAX_TABLE_ORDER + 3];
 #pragma GCC unroll 8
     for (unsigned i = 0; i < order + 3; i++)
         values[i] = i < order ? sql_small_integer(key[i]) : blobs[i - order];

@@ -14,6 +14,7 @@ typedef unsigned __int128 gram_key;
 enum {
     MIN_ORDER = 2,
     MAX_ORDER = 5,
+    MAX_TABLE_ORDER = 5, /* of the JSON tables and the databases */
     MAX_WORD_BITS = 30,
     MAX_WORDS = (1 << MAX_WORD_BITS) - 2,
     NO_WORD = 0, /* pads a context that reaches back past the start of its sentence */

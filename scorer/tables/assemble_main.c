@@ -35,8 +35,8 @@ int main(int argc, char **argv)
         .options = options,
         .option_count = LENGTH_OF(options)};
     options_parse(&command, argc, argv);
-    options_check_range("--order", settings.order, MIN_ORDER, MAX_ORDER);
-    options_check_range("--model-order", settings.model_order, MIN_ORDER, MAX_ORDER);
+    options_check_range("--order", settings.order, MIN_ORDER, MAX_TABLE_ORDER);
+    options_check_range("--model-order", settings.model_order, MIN_ORDER, MAX_TABLE_ORDER);
     assemble_table(&settings);
     task_report_print();
     return 0;

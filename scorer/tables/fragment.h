@@ -18,7 +18,7 @@ enum {
 extern const struct block_format fragment_format;
 
 struct table_entry {
-    word_id words[MAX_ORDER - 1];
+    word_id words[MAX_TABLE_ORDER - 1];
     uint64_t support;
     uint16_t priority;
     const uint8_t *followers, *followers_end;

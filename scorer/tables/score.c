@@ -20,7 +20,7 @@ struct scorer {
     struct context_walk walk;
     struct suggester suggester;
     uint64_t *barred;
-    struct gram_sorter fragments[MAX_ORDER + 1]; /* by order */
+    struct gram_sorter fragments[MAX_TABLE_ORDER + 1]; /* by order */
     uint8_t *payload;
 
     struct priority_sizes *sizes; /* NULL without --max-size */
@@ -62,7 +62,7 @@ static void set_priority(struct scorer *scorer, struct context *context, const s
 
 static void score_context(struct scorer *scorer, struct context *context)
 {
-    word_id words[MAX_ORDER - 1];
+    word_id words[MAX_TABLE_ORDER - 1];
     context_words(context, words);
     if (has_barred_word(scorer, words, context->order - 1))
         return;

@@ -21,7 +21,7 @@ uint16_t size_cap_priority(double gain, uint64_t bytes)
 void priority_sizes_write(const char *path, const struct priority_sizes *sizes)
 {
     struct block_writer writer = block_writer_create(path, &sizes_format);
-    for (unsigned order = MIN_ORDER; order <= MAX_ORDER; order++) {
+    for (unsigned order = MIN_ORDER; order <= MAX_TABLE_ORDER; order++) {
         for (unsigned priority = 0; priority < PRIORITIES; priority++) {
             if (!sizes->bytes[order][priority])
                 continue;
@@ -40,7 +40,7 @@ static void add_file(struct priority_sizes *sizes, const char *path)
     while (block_reader_has_record(&reader)) {
         uint64_t order = block_reader_get_number(&reader);
         uint64_t priority = block_reader_get_number(&reader);
-        if (order > MAX_ORDER || priority >= PRIORITIES)
+        if (order > MAX_TABLE_ORDER || priority >= PRIORITIES)
             fail_damaged(path, "it names an order or a priority that cannot be");
         sizes->bytes[order][priority] += block_reader_get_number(&reader);
     }
@@ -53,7 +53,7 @@ static struct size_cap find_border(const struct priority_sizes *sizes, uint64_t 
     for (int priority = PRIORITIES - 1; priority >= 0; priority--) {
         uint64_t share = 0;
         bool all_fit = true;
-        for (unsigned order = MIN_ORDER; order <= MAX_ORDER; order++) {
+        for (unsigned order = MIN_ORDER; order <= MAX_TABLE_ORDER; order++) {
             uint64_t granted = min_u64(room, sizes->bytes[order][priority]);
             all_fit &= granted == sizes->bytes[order][priority];
             room -= granted;

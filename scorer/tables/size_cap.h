@@ -16,7 +16,7 @@ enum {
 };
 
 struct priority_sizes {
-    uint64_t bytes[MAX_ORDER + 1][PRIORITIES]; /* by order; an entry's comma included */
+    uint64_t bytes[MAX_TABLE_ORDER + 1][PRIORITIES]; /* by order; an entry's comma included */
 };
 
 uint16_t size_cap_priority(double gain, uint64_t bytes);

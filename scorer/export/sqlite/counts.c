@@ -45,7 +45,7 @@ ALWAYS_INLINE void add_runs(struct btree *tree, const struct run_batch *batch,
 {
     const unsigned word_bits = vocabulary->word_bits, word_digits = digits_of(vocabulary->size);
     for (size_t run = 0; run < batch->run_count; run++) {
-        word_id key[MAX_ORDER];
+        word_id key[MAX_TABLE_ORDER];
         const struct gram context = run_batch_context(batch, run);
         gram_unpack(&context, order - 1, word_bits, key);
         const struct follower_counts *next = batch->followers + batch->borders[run];
@@ -84,7 +84,7 @@ HOT_LOOPS static void load_grams(struct page_file *file, struct summarizer *summ
         else if (order == 4)
             add_runs_of_order(tree, &batch, shards, 4);
         else
-            add_runs(tree, &batch, shards.vocabulary, MAX_ORDER, false);
+            add_runs(tree, &batch, shards.vocabulary, MAX_TABLE_ORDER, false);
         summarizer_add_batch(summarizer, &batch, order);
         if (batches % BATCHES_PER_PROGRESS_REPORT == 0)
             report_progress(&reader, order);

@@ -84,7 +84,7 @@ char *counts_schema(unsigned word_digits)
     fputs(TABLES, sql);
     for (unsigned place = 1; place <= ROW_FOLLOWERS; place++)
         fprintf(sql, "INSERT INTO places VALUES (%u);", place);
-    for (unsigned order = MIN_ORDER; order <= MAX_ORDER; order++) {
+    for (unsigned order = MIN_ORDER; order <= MAX_TABLE_ORDER; order++) {
         char *table = follower_table_sql(order);
         fputs(table, sql);
         free(table);

@@ -23,7 +23,7 @@ int main(int argc, char **argv)
         .option_count = LENGTH_OF(options),
     };
     options_parse(&command, argc, argv);
-    options_check_range("--order", order, MIN_ORDER, MAX_ORDER);
+    options_check_range("--order", order, MIN_ORDER, MAX_TABLE_ORDER);
 
     struct vocabulary vocabulary = vocabulary_open(vocabulary_path);
     counts_load((struct shard_set){&vocabulary, shards.items, shards.count, (unsigned)order},

@@ -23,7 +23,7 @@ struct summarizer {
 /* What is known of a context, apart from its frequent followers. */
 struct summary {
     unsigned order;
-    word_id words[MAX_ORDER - 1]; /* nearest first */
+    word_id words[MAX_TABLE_ORDER - 1]; /* nearest first */
     enum count_kind kind;
     struct follower_tally tally;
     uint64_t support;
