@@ -15,7 +15,7 @@ static sqlite3_stmt *statement_for(struct model *model, struct history context)
     static const char conditions[] = "c1 = ?1 AND c2 = ?2 AND c3 = ?3 AND c4 = ?4 AND ";
     const unsigned order = context.length + 1;
     if (!model->followers[order]) {
-        int used_bytes = (int)(strlen(conditions) / (MAX_ORDER - 1) * context.length);
+        int used_bytes = (int)(strlen(conditions) / (MAX_TABLE_ORDER - 1) * context.length);
         char *sql = format_string(
             "SELECT words, counts, repeats FROM followers%u WHERE %.*s first < ?6 AND first >= "
             "CASE ?5 WHEN 1 THEN 0 ELSE "
@@ -117,7 +117,7 @@ static const struct level *read_summary(struct model *model, struct level *draft
                       "FROM contexts JOIN summaries ON id = summary "
                       "WHERE (c1, c2, c3, c4, adjusted, n) = (?, ?, ?, ?, ?, ?)");
     sqlite3_stmt *row = *statement;
-    bind_words(row, draft->context.words, MAX_ORDER - 1);
+    bind_words(row, draft->context.words, MAX_TABLE_ORDER - 1);
     sqlite3_bind_int(row, 5, (int)draft->kind);
     sqlite3_bind_int(row, 6, (int)draft->context.length + 1);
     if (!database_next_row(database, row))

@@ -11,7 +11,7 @@
 /* The words before a place in a sentence. */
 struct history {
     unsigned length;
-    word_id words[MAX_ORDER - 1]; /* nearest first; NO_WORD from `length` on */
+    word_id words[MAX_TABLE_ORDER - 1]; /* nearest first; NO_WORD from `length` on */
 };
 
 struct level {
@@ -70,7 +70,7 @@ static inline struct history history_cut(struct history history, unsigned length
 
 static inline struct history history_with(struct history history, word_id word)
 {
-    struct history longer = {history.length + (history.length < MAX_ORDER - 1), {word}};
+    struct history longer = {history.length + (history.length < MAX_TABLE_ORDER - 1), {word}};
     memcpy(longer.words + 1, history.words, sizeof history.words - sizeof word);
     return longer;
 }

@@ -83,7 +83,7 @@ static void read_settings(struct model *model)
                   "AND smoothing IN ('kn', 'mkn', 'legacy')");
     database_need_row(database, row);
     uint64_t order = column_number(row, 2), size = column_number(row, 3);
-    if (order < MIN_ORDER || order > MAX_ORDER || size > MAX_WORDS)
+    if (order < MIN_ORDER || order > MAX_TABLE_ORDER || size > MAX_WORDS)
         database_fail_damaged(database, "its settings are impossible");
     model->tokenizer = tokenizer_kind_named((const char *)sqlite3_column_text(row, 0));
     model->smoothing = smoothing_named((const char *)sqlite3_column_text(row, 1));

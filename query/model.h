@@ -19,7 +19,7 @@ struct model {
     unsigned order;
     enum tokenizer_kind tokenizer;
     enum smoothing smoothing;
-    struct discounts discounts[MAX_ORDER + 1][COUNT_KINDS]; /* by order */
+    struct discounts discounts[MAX_TABLE_ORDER + 1][COUNT_KINDS]; /* by order */
     word_id last_word;
     word_id start, end, unknown, skip; /* `skip` is `unknown` where the corpus had none */
 
@@ -30,8 +30,8 @@ struct model {
 
     struct database counts, normalized;
     sqlite3_stmt *first_word_from, *word_by_id;
-    sqlite3_stmt *followers[MAX_ORDER + 1],
-        *summaries[MAX_ORDER + 1]; /* by order; made on first use */
+    sqlite3_stmt *followers[MAX_TABLE_ORDER + 1],
+        *summaries[MAX_TABLE_ORDER + 1]; /* by order; made on first use */
     struct cache *cache;
 };
 

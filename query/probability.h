@@ -10,7 +10,7 @@
  * that was seen. */
 struct chain {
     unsigned length;
-    const struct level *levels[MAX_ORDER];
+    const struct level *levels[MAX_TABLE_ORDER];
 };
 
 /* The sums behind a perplexity. */
