@@ -10,7 +10,9 @@ test_a_wrong_flag_or_value_is_named_and_creates_nothing() {
         expect_failure 2 "$cause" build model $flags
         expect_equal 1 "$(wc -l <stderr)"
     done <<'END'
---order|--order 6
+--order|--order 11
+--no-tables|--no-tables --max-size 1M
+--order 6|--order 6 --arpa model.arpa --output trigrams.json
 --order|--order three
 --discount|--discount 0
 --discount|--discount 1.01

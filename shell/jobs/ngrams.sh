@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # The job that turns text into a model. docs/internals/architecture.md draws its tasks.
 
+# shellcheck source=../outputs.sh
+source "$SHELL_DIR/outputs.sh"
 # shellcheck source=ngrams/flags.sh
 source "$SHELL_DIR/jobs/ngrams/flags.sh"
 # shellcheck source=ngrams/counting.sh

@@ -2,7 +2,7 @@
 # The flags that shape a model, for every job that builds one.
 # shellcheck disable=SC2034,SC2154 # these variables are shared with the job's other files and the runner
 
-readonly LARGEST_COUNT=1000000000000000
+readonly MAX_ORDER=10 MAX_TABLE_ORDER=5
 
 order=3
 tokenizer='' smoothing='' discount='' legacy=false
@@ -10,13 +10,12 @@ max_followers=10 min_ngram_count=3 min_bigram_count=2
 letter_case=lower exclude_words='' max_size=''
 spill_entries=0
 trigrams_path='' bigrams_path='' supports_path=''
-with_sqlite=true with_counts_tsv=false
-arpa_path='' combined_path='' locale_tag='' max_words=''
+with_tables=true with_sqlite=true with_counts_tsv=false
 
 ngrams_flags_usage() {
     cat <<'END'
 The model:
-  --order N                  2 to 5 (3)
+  --order N                  2 to 10; above 5 there are no tables or databases (3)
   --tokenizer NAME           words, whitespace or legacy (words)
   --smoothing NAME           kn, mkn or legacy (kn)
   --legacy                   both set to legacy: the same bytes as build_ngrams.py
@@ -35,18 +34,16 @@ The tables:
   --output-bigrams-support FILE
 
 Other outputs:
+  --no-tables                leave out the JSON tables
   --no-sqlite                leave out the databases, which the queries need
   --counts-tsv               also 1grams.tsv, 2grams.tsv...
-  --arpa FILE                also the model in the ARPA format; FILE.gz is compressed
-  --combined FILE            also a word list for Android keyboards; FILE.gz is compressed
-  --locale TAG               of that list (en)
-  --max-words N              in that list (all)
 END
+    outputs_usage
 }
 
 ngrams_flag() {
     case $1 in
-    --order) take_number order 2 5 ;;
+    --order) take_number order 2 "$MAX_ORDER" ;;
     --tokenizer) take_choice tokenizer words whitespace legacy ;;
     --smoothing) take_choice smoothing kn mkn legacy ;;
     --legacy) legacy=true ;;
@@ -61,21 +58,10 @@ ngrams_flag() {
     --output) take_path trigrams_path ;;
     --output-bigrams) take_path bigrams_path ;;
     --output-bigrams-support) take_path supports_path ;;
+    --no-tables) with_tables=false ;;
     --no-sqlite) with_sqlite=false ;;
     --counts-tsv) with_counts_tsv=true ;;
-    --arpa) take_export_path arpa_path ;;
-    --combined) take_export_path combined_path ;;
-    --locale) take_text locale_tag ;;
-    --max-words) take_number max_words 1 "$LARGEST_COUNT" ;;
-    *) unknown_flag ;;
-    esac
-}
-
-take_export_path() {
-    take_path "$1"
-    case ${flag_value,,} in
-    -) printf -v "$1" /dev/stdout ;;
-    *.bz2 | *.xz | *.zst) usage_error "$FLAG writes plain text, or gzip if the name ends in .gz" ;;
+    *) outputs_flag "$1" ;;
     esac
 }
 
@@ -99,8 +85,21 @@ settle_model_flags() {
     [[ $smoothing != mkn || -z $discount ]] ||
         usage_error "--smoothing mkn estimates its own discounts; drop --discount, or use --smoothing kn"
     : "${discount:=0.75}"
+}
+
+settle_table_flags() {
+    local cause=--no-tables
+    if ((order > MAX_TABLE_ORDER)); then
+        with_tables=false with_sqlite=false cause="--order $order"
+        $with_counts_tsv || outputs_wanted ||
+            warn "--order $order has no JSON tables or databases; add an output such as --arpa FILE"
+    fi
+    $with_tables || [[ -z $max_size$trigrams_path$bigrams_path$supports_path ]] ||
+        usage_error "--max-size and the --output flags are for the JSON tables, which $cause leaves out"
     [[ -z $max_size ]] || ((max_size >= 2 * (order - 1))) ||
         usage_error "--max-size must be at least $((2 * (order - 1))), the size of empty tables"
+    [[ $order != 2 || -z $trigrams_path ]] ||
+        warn "--order 2 has no trigrams for --output; --output-bigrams names its table"
 }
 
 settle_export_flags() {
@@ -108,17 +107,13 @@ settle_export_flags() {
         usage_error "legacy scores are no probabilities, so --arpa needs --smoothing kn or mkn"
     [[ -z $arpa_path || $tokenizer != legacy ]] ||
         usage_error "--arpa needs the sentence markers of --tokenizer words or whitespace"
-    [[ -n $combined_path || -z $locale_tag$max_words ]] ||
-        usage_error "--locale and --max-words describe the word list; add --combined FILE"
-    [[ ${locale_tag:=en} =~ ^[A-Za-z]{2,8}([-_][A-Za-z0-9]{1,8})*$ ]] ||
-        usage_error "--locale must be a tag such as en or pt_BR, not '$locale_tag'"
+    settle_output_flags
 }
 
 ngrams_check() {
     settle_model_flags
+    settle_table_flags
     settle_export_flags
-    [[ $order != 2 || -z $trigrams_path ]] ||
-        warn "--order 2 has no trigrams for --output; --output-bigrams names its table"
     [[ -n $OUT_DIR || -z $trigrams_path ]] || OUT_DIR=$trigrams_path.work
 }
 
@@ -131,6 +126,7 @@ record_ngrams_settings() {
     setting min_ngram_count "$min_ngram_count"
     setting min_bigram_count "$min_bigram_count"
     setting case "$letter_case"
+    setting tables "$with_tables"
     setting sqlite "$with_sqlite"
     [[ -z $max_size ]] || setting max_size "$max_size"
     [[ -z $exclude_words ]] || setting exclude_words "$exclude_words"

@@ -2,15 +2,6 @@
 # From merged shards to everything that the user gets.
 # shellcheck disable=SC2154 # flags.sh, counting.sh and the runner set these variables
 
-# result_task NAME STAGE FILE DESTINATION OPTION... -- PROGRAM ARGUMENT...
-# A task that makes one file for the user. An empty destination means FILE in the model directory.
-result_task() {
-    local name=$1 stage=$2 file=results/$3 destination=${4:-$OUT_DIR/$3}
-    shift 4
-    task "$name" --stage "$stage" --out "$file" "$@" --output "$file"
-    publish "$file" "$destination"
-}
-
 declare_exclusion() {
     [[ -n $exclude_words ]] || return 0
     task find-excluded --stage score --in vocabulary --out excluded --source --words "$exclude_words" \
@@ -39,34 +30,6 @@ declare_counts_tsv() {
             "${memory[@]}" -- export-counts --order "$level" --model-order "$order" \
             --vocabulary vocabulary --shards "${shard_prefixes[@]}"
     done
-}
-
-declare_arpa() {
-    local level
-    local -a backoffs=() compression=()
-    for ((level = order - 1; level >= 1; level--)); do
-        backoffs=("backoffs/$level" "${backoffs[@]}")
-        task "backoffs-$level" --stage score --out "backoffs/$level" \
-            --in vocabulary totals "${shard_prefixes[@]/%/.$((level + 1))}" \
-            --estimate $((INPUT_BYTES * (level - 1) / 3)) "${memory[@]}" \
-            -- backoffs --order "$level" --output "backoffs/$level" "${whole_model[@]}"
-    done
-    scratch "${backoffs[@]}"
-    [[ ${arpa_path,,} != *.gz ]] || compression=(--gzip)
-    result_task export-arpa score model.arpa "$arpa_path" \
-        --in vocabulary totals "${shard_files[@]}" "${backoffs[@]}" "${excluded_file[@]}" \
-        --estimate $((INPUT_BYTES * (order - 1) ** 2 / (${#compression[@]} ? 3 : 1))) "${memory[@]}" \
-        "${second_core[@]}" -- export-arpa "${whole_model[@]}" "${compression[@]}" "${excluded_flag[@]}" \
-        --backoffs "${backoffs[@]}"
-}
-
-declare_combined() {
-    local -a compression=()
-    [[ ${combined_path,,} != *.gz ]] || compression=(--gzip)
-    result_task export-combined score words.combined "$combined_path" \
-        --in vocabulary totals "${shard_prefixes[@]/%/.2}" "${excluded_file[@]}" "${memory[@]}" \
-        -- export-combined "${whole_model[@]}" "${suggestions[@]}" --locale "$locale_tag" \
-        --max-words "${max_words:-0}" --date "${SOURCE_DATE_EPOCH:-0}" "${compression[@]}"
 }
 
 declare_score_tasks() {
@@ -113,6 +76,9 @@ declare_tables() {
     done
     declare_table 2 bigrams.json "$bigrams_path" $((INPUT_BYTES / 12)) results/bigrams_support.json
     publish results/bigrams_support.json "${supports_path:-$OUT_DIR/bigrams_support.json}"
+}
+
+declare_description() {
     result_task describe-model score model.json '' --in vocabulary totals "${excluded_file[@]}" \
         -- describe-model --tokenizer "$tokenizer" --vocabulary vocabulary --totals totals \
         "${suggestions[@]}"
@@ -129,11 +95,13 @@ declare_results() {
     local -a suggestions=(--max-followers "$max_followers" --min-ngram-count "$min_ngram_count"
         --min-bigram-count "$min_bigram_count" "${usual_case[@]}" "${excluded_flag[@]}")
 
-    [[ -z $arpa_path ]] || declare_arpa
+    declare_outputs
     ! $with_sqlite || declare_counts_database
     ! $with_counts_tsv || declare_counts_tsv
-    declare_score_tasks
-    declare_tables
+    if $with_tables; then
+        declare_score_tasks
+        declare_tables
+    fi
+    declare_description
     ! $with_sqlite || declare_normalized_database
-    [[ -z $combined_path ]] || declare_combined
 }
