@@ -1,4 +1,4 @@
-/* An n-gram as a sort key: one word id, the pivot, then up to four more packed into an integer.
+/* An n-gram as a sort key: one word id, the pivot, then the others in one integer, the rest.
  *
  * Word ids follow the words' byte order, so comparing keys compares words. Counts are kept in
  * "context order": w1 w2 w3 w4 has the pivot w3, the last word of its context, and the rest
@@ -13,15 +13,23 @@ typedef unsigned __int128 gram_key;
 
 enum {
     MIN_ORDER = 2,
-    MAX_ORDER = 5,
+    MAX_ORDER = 10,
     MAX_TABLE_ORDER = 5, /* of the JSON tables and the databases */
     MAX_WORD_BITS = 30,
+    MAX_REST_BITS = 121, /* merging needs the other seven */
     MAX_WORDS = (1 << MAX_WORD_BITS) - 2,
     NO_WORD = 0, /* pads a context that reaches back past the start of its sentence */
     END_OF_GRAMS = MAX_WORDS + 1, /* the pivot of a stream that has ended; sorts last */
 };
 
 #define MAX_COUNT (((uint64_t)1 << 56) - 1)
+
+/* The largest vocabulary, markers included, whose n-grams of this order fit a key. */
+static inline word_id max_words_at_order(unsigned order)
+{
+    unsigned word_bits = MAX_REST_BITS / (order - 1);
+    return word_bits >= MAX_WORD_BITS ? MAX_WORDS : ((word_id)1 << word_bits) - 1;
+}
 
 struct gram {
     gram_key rest;

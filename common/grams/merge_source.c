@@ -37,7 +37,7 @@ void merge_source_start_pivot(struct merge_source *source, unsigned leaf)
     merge_source_refill(source);
 }
 
-/* `words` and `width` are constants in each caller, so the loops unroll. */
+/* Up to order 5, `words` and `width` are constants in each caller, so the loops unroll. */
 ALWAYS_INLINE gram_key renumber(const struct gram_run *run, gram_key local, unsigned words,
                                 unsigned local_bits, unsigned merged_bits, enum key_width width)
 {
@@ -119,8 +119,10 @@ HOT_LOOPS static size_t decode_batch(struct merge_source *source)
                                                              : decode_counts(source, 2, WIDE_KEYS);
     case 3:
         return decode_counts(source, 3, WIDE_KEYS);
-    default:
+    case 4:
         return decode_counts(source, 4, WIDE_KEYS);
+    default:
+        return decode_counts(source, source->shape.rest_words, WIDE_KEYS);
     }
 }
 

@@ -16,7 +16,7 @@ enum {
 };
 
 _Static_assert(MERGE_FAN_IN == 1 << MERGE_LEAF_BITS, "a leaf's number fills its bits");
-_Static_assert((MAX_ORDER - 1) * MAX_WORD_BITS + MERGE_LEAF_BITS < 128, "a tag holds any rest");
+_Static_assert(MAX_REST_BITS + MERGE_LEAF_BITS < 128, "a tag holds any rest");
 
 static inline enum key_width merge_tag_width(struct gram_shape shape)
 {

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-static const struct block_format totals_format = {"STOT", 1};
+static const struct block_format totals_format = {"STOT", 2};
 
 void shard_totals_write(const char *prefix, const struct shard_totals *totals)
 {

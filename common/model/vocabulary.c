@@ -63,6 +63,15 @@ char *vocabulary_model_id(const struct vocabulary *vocabulary, unsigned order)
     return format_string("%016" PRIx64, checksum_bytes(records, sizeof *records, order));
 }
 
+void vocabulary_check_fits_order(uint64_t size, unsigned order)
+{
+    word_id limit = max_words_at_order(order);
+    if (size > limit)
+        fail("--order %u holds at most %u distinct words, markers included, and the text has more; "
+             "lower --order, or close the vocabulary with --vocab-size %u",
+             order, limit, limit - MARKER_COUNT);
+}
+
 void vocabulary_fail_too_large(const struct vocabulary *vocabulary, size_t memory_bytes)
 {
     fail("a vocabulary of %u words needs more than the %zu MB that each worker has; raise --memory "

@@ -1,5 +1,6 @@
 /* The vocabulary file: every word of the corpus, numbered from 1 in byte order. The markers <s>,
- * </s> and <unk> are always among them, and <skip> if it was seen. An array file of:
+ * </s> and <unk> are always among them, and <skip> if it was seen. In a closed vocabulary <unk> has
+ * a count and n-grams like any word, and a listed word may have the count 0. An array file of:
  *
  *   0  a record for each word: u16 length, the word, u16 length, its usual spelling (empty where
  *      that is the word itself), its count as a varint
@@ -16,6 +17,10 @@
 #define END_MARKER "</s>"
 #define SKIP_MARKER "<skip>"
 #define UNKNOWN_MARKER "<unk>"
+
+enum {
+    MARKER_COUNT = 4
+};
 
 struct word_slot {
     uint8_t length; /* 0 for a word that does not fit */
@@ -78,6 +83,8 @@ word_id vocabulary_find(const struct vocabulary *vocabulary, struct text word);
  * the same however the text was saved or split. The caller frees the 16 hexadecimal digits. */
 char *vocabulary_model_id(const struct vocabulary *vocabulary, unsigned order);
 
+/* Fails, naming the limit, if so many words do not fit the keys of this order. */
+void vocabulary_check_fits_order(uint64_t size, unsigned order);
 /* Fails with the limit's explanation, for a task whose tables by word outgrow its memory. */
 _Noreturn void vocabulary_fail_too_large(const struct vocabulary *vocabulary, size_t memory_bytes);
 

@@ -12,7 +12,7 @@ int main(int argc, char **argv)
          "whole lines to count; repeats"},
         {"--output PREFIX", OPTION_TEXT, &settings.prefix, REQUIRED,
          "writes PREFIX.words and PREFIX.0000, PREFIX.0001..."},
-        {"--order N", OPTION_NUMBER, &settings.order, OPTIONAL, "2 to 5 (3)"},
+        {"--order N", OPTION_NUMBER, &settings.order, OPTIONAL, "2 to 10 (3)"},
         {"--tokenizer NAME", OPTION_TEXT, &tokenizer, OPTIONAL,
          "words, whitespace or legacy (words)"},
         {"--shards N", OPTION_NUMBER, &settings.shard_count, OPTIONAL, "hash partitions (1)"},

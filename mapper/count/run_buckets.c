@@ -24,7 +24,7 @@ static word_id *order_by_shard(const struct run_vocabulary *vocabulary, size_t s
 }
 
 struct run_buckets run_buckets_plan(const struct run_vocabulary *vocabulary, struct token_span span,
-                                    size_t shard_count)
+                                    size_t shard_count, unsigned pivot_bits)
 {
     struct run_buckets plan = {.pivots = order_by_shard(vocabulary, shard_count)};
     struct token_place *by_word = allocate(vocabulary->size + 1, sizeof *by_word);
@@ -35,7 +35,7 @@ struct run_buckets run_buckets_plan(const struct run_vocabulary *vocabulary, str
         word_id word = plan.pivots[i];
         uint32_t keys = vocabulary->counts[word] + (word == vocabulary->word_of_token[carried]);
         if (!last || last->shard != vocabulary->shards[word] ||
-            last->pivot_count == 1 << BUCKET_PIVOT_BITS ||
+            last->pivot_count == 1U << pivot_bits ||
             start + keys - last->start > BUCKET_KEYS) {
             plan.buckets = grow_array(plan.buckets, &capacity, plan.count + 1, sizeof *last);
             last = &plan.buckets[plan.count++];

@@ -37,8 +37,9 @@ static inline size_t run_buckets_room(size_t tokens)
     return tokens + 1;
 }
 
+/* A pivot's place in its bucket takes at most `pivot_bits`, up to BUCKET_PIVOT_BITS. */
 struct run_buckets run_buckets_plan(const struct run_vocabulary *vocabulary, struct token_span span,
-                                    size_t shard_count);
+                                    size_t shard_count, unsigned pivot_bits);
 void run_buckets_free(struct run_buckets *plan);
 
 #endif

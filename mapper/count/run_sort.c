@@ -2,6 +2,7 @@
 
 #include "common/cpu.h"
 #include "common/memory.h"
+#include "common/model/vocabulary.h"
 #include "common/progress.h"
 
 #include <stdlib.h>
@@ -186,8 +187,10 @@ ALWAYS_INLINE void sort_and_write(const struct run_sorter *sorter, struct token_
 HOT_LOOPS void run_sort_and_write(const struct run_sorter *sorter, struct token_span span,
                                   const struct run_vocabulary *vocabulary)
 {
-    struct run_buckets plan = run_buckets_plan(vocabulary, span, sorter->shard_count);
+    vocabulary_check_fits_order(vocabulary->size, sorter->order);
     unsigned word_bits = bit_width(vocabulary->size), rest_bits = (sorter->order - 1) * word_bits;
+    struct run_buckets plan = run_buckets_plan(
+        vocabulary, span, sorter->shard_count, (unsigned)min_u64(BUCKET_PIVOT_BITS, 128 - rest_bits));
     if (rest_bits + BUCKET_PIVOT_BITS > 64)
         sort_and_write(sorter, span, &plan, (struct key_layout){WIDE_KEYS, word_bits, rest_bits});
     else

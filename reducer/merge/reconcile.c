@@ -189,6 +189,7 @@ void reconcile_shard(const struct reconcile_settings *settings)
     struct reconciler reconciler = {.vocabulary = vocabulary_open(settings->vocabulary_path),
                                     .order = (unsigned)settings->order};
     assert(reconciler.order >= MIN_ORDER && reconciler.order <= MAX_ORDER);
+    vocabulary_check_fits_order(reconciler.vocabulary.size, reconciler.order);
     allocate_tables(&reconciler, settings->memory_bytes);
     for (unsigned order = MIN_ORDER; order <= reconciler.order; order++)
         reconciler.writers[order] = shard_writer_create(settings->prefix, order);

@@ -55,6 +55,7 @@ ALWAYS_INLINE void read_context(struct context *context, size_t capacity, enum k
     const struct vocabulary *vocabulary = &context->model->vocabulary;
     const unsigned word_bits = vocabulary->word_bits & 31;
     const word_id end_marker = vocabulary->end, skip_marker = vocabulary->skip;
+    const word_id unknown_marker = vocabulary->unknown;
     struct shard_reader *reader = &context->reader;
     const word_id pivot = reader->pivot;
     const gram_key earlier_words = gram_key_shift_down(reader->stream.gram.rest, word_bits, width);
@@ -71,8 +72,7 @@ ALWAYS_INLINE void read_context(struct context *context, size_t capacity, enum k
         followers[count].counts[RAW_COUNTS] = decoder.gram.count;
         followers[count].counts[ADJUSTED_COUNTS] = decoder.adjusted;
         followers[count++].word = word;
-        /* The other two markers never follow anything. */
-        support += decoder.gram.count * ((word != end_marker) & (word != skip_marker));
+        support += decoder.gram.count * ((word != end_marker) & (word != skip_marker) & (word != unknown_marker));
     } while (shard_decode_in_pivot(reader, &decoder, width) &&
              key_halves_less(decoder.gram.rest, end, width));
     shard_reader_end_batch(reader, decoder);

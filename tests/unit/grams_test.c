@@ -69,9 +69,10 @@ static void keys_of_any_width_and_counts_past_32_bits_merge_in_one_pass_or_sever
     static const unsigned widths[] = {4, 19, 28, 29, MAX_WORD_BITS};
     uint64_t seed = 1;
     for (unsigned words = 0; words < MAX_ORDER; words++)
-        for (size_t i = 0; i < LENGTH_OF(widths); i++)
-            check_sorted_sums(&seed, (struct gram_shape){words, widths[i], false},
-                              i % 2 ? 17 : 900);
+        for (size_t i = 0; i < LENGTH_OF(widths); i++) {
+            unsigned bits = (unsigned)min_u64(widths[i], MAX_REST_BITS / max_u64(words, 1));
+            check_sorted_sums(&seed, (struct gram_shape){words, bits, false}, i % 2 ? 17 : 900);
+        }
 }
 
 static void payloads_stay_with_their_keys_even_when_longer_than_a_block(void)

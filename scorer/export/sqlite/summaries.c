@@ -81,14 +81,13 @@ HOT_LOOPS static void summarize_followers(struct summarizer *summarizer, struct 
                                           const struct follower_counts *first, size_t count)
 {
     const struct follower_counts *end = first + count;
-    const word_id sentence_end = summarizer->shards.vocabulary->end;
-    const word_id skip = summarizer->shards.vocabulary->skip;
+    const struct vocabulary vocabulary = *summarizer->shards.vocabulary;
     struct count_widths widths = {{0}};
     for (const struct follower_counts *follower = first; follower < end; follower++) {
         uint64_t times = follower->counts[summary.kind];
         follower_tally_add(&summary.tally, times);
         count_widths_add(&widths, times);
-        summary.support += follower->word == sentence_end || follower->word == skip ? 0 : times;
+        summary.support += vocabulary_is_marker(&vocabulary, follower->word) ? 0 : times;
     }
     frequent_start(&summarizer->frequent, &widths);
     for (const struct follower_counts *follower = first; follower < end; follower++)
