@@ -21,6 +21,11 @@ struct phrase_reader *phrase_reader_create(enum tokenizer_kind kind)
     return reader;
 }
 
+struct phrase_reader *phrase_reader_open(const struct text_settings *settings)
+{
+    return phrase_reader_create(settings->kind);
+}
+
 void phrase_reader_free(struct phrase_reader *reader)
 {
     if (!reader)
@@ -72,8 +77,9 @@ struct phrase phrase_read(struct phrase_reader *reader, struct text text, enum p
         if (!count && !tokenizer_at_end(tokenizer))
             tokenizer_forget(tokenizer, NULL, 0);
     }
-    for (size_t i = 0, offset = 0; i < reader->count; offset += reader->tokens[i++].word.length + 1)
+    for (size_t i = 0, offset = 0; i < reader->count; offset += reader->tokens[i++].word.length + 1) {
         reader->tokens[i].word.bytes = reader->words + offset;
+    }
     return (struct phrase){reader->tokens, reader->count,
                            ending == PHRASE_TYPING && tokenizer_in_sentence(tokenizer),
                            tokenizer_findings(tokenizer)};

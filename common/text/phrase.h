@@ -24,6 +24,8 @@ struct phrase {
 
 struct phrase_reader;
 
+/* Under `keep_case` a word is its spelling. */
+struct phrase_reader *phrase_reader_open(const struct text_settings *settings);
 struct phrase_reader *phrase_reader_create(enum tokenizer_kind kind);
 void phrase_reader_free(struct phrase_reader *reader);
 /* The text needs no padding and may have any length. A BOM gets no special treatment. */

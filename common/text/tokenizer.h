@@ -7,21 +7,8 @@
 #ifndef COMMON_TEXT_TOKENIZER_H
 #define COMMON_TEXT_TOKENIZER_H
 
-#include "lib/base/bytes.h"
-
-enum tokenizer_kind {
-    TOKENIZER_WORDS,
-    TOKENIZER_WHITESPACE,
-    TOKENIZER_LEGACY,
-};
-
-enum {
-    TOKEN_BREAK,
-    TOKEN_START,
-    TOKEN_END,
-    TOKEN_SKIP,
-    TOKEN_FIRST_SPELLING,
-};
+#include "lib/text/settings.h"
+#include "lib/text/tokens.h"
 
 enum {
     WORD_MAX_BYTES = 65535,         /* only `whitespace` can pass it, and then fails */
@@ -44,6 +31,13 @@ struct tokenizer;
 enum tokenizer_kind tokenizer_kind_named(const char *name);
 const char *tokenizer_kind_name(enum tokenizer_kind kind);
 
+/* From the string form that programs are given and models hold. `source` names the flag or the
+ * file in the message, if this version does not know the string. */
+struct text_settings text_settings_from(const char *string, const char *source);
+/* From a name that a user gives: there `words` has the newest rules, and `words-1` the first. */
+struct text_settings text_settings_named(const char *name);
+
+struct tokenizer *tokenizer_open(const struct text_settings *settings, size_t budget_bytes);
 /* The table of spellings starts small and stays within the budget. */
 struct tokenizer *tokenizer_create(enum tokenizer_kind kind, size_t budget_bytes);
 void tokenizer_free(struct tokenizer *tokenizer);

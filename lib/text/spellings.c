@@ -140,11 +140,10 @@ bool spellings_make_room(struct spellings *table, size_t count, size_t bytes)
 /* The markers have records, so that every token has a word, but no slots. */
 static void reset(struct spellings *table)
 {
-    static const char *const markers[TOKEN_FIRST_SPELLING] = {"", "<s>", "</s>", "<skip>"};
     table->token_limit = 0;
     table->record_bytes = 0;
-    for (size_t i = 0; i < LENGTH_OF(markers); i++) {
-        struct text marker = text_of(markers[i]);
+    for (uint32_t token = 0; token < TOKEN_FIRST_SPELLING; token++) {
+        struct text marker = token_marker_text(token);
         put_record(table, &(struct spelling){marker, marker, marker, false});
     }
     rebuild_slots(table, FIRST_SLOT_COUNT);

@@ -69,6 +69,29 @@ struct tokenizer *tokenizer_create(enum tokenizer_kind kind, size_t budget_bytes
     return tokenizer;
 }
 
+struct text_settings text_settings_from(const char *string, const char *source)
+{
+    struct text_settings settings;
+    if (!spillgram_text_settings_parse(text_of(string), &settings))
+        fail("%s names the tokenizer '%s', which this version of spillgram does not have", source,
+             string);
+    return settings;
+}
+
+struct text_settings text_settings_named(const char *name)
+{
+    if (strcmp(name, "words-1") == 0)
+        return (struct text_settings){.kind = TOKENIZER_WORDS, .rules = TEXT_RULES_FIRST};
+    if (strcmp(name, "whitespace-1") == 0)
+        return (struct text_settings){.kind = TOKENIZER_WHITESPACE, .rules = TEXT_RULES_FIRST};
+    return spillgram_text_settings_newest(tokenizer_kind_named(name));
+}
+
+struct tokenizer *tokenizer_open(const struct text_settings *settings, size_t budget_bytes)
+{
+    return tokenizer_create(settings->kind, budget_bytes);
+}
+
 void tokenizer_free(struct tokenizer *tokenizer)
 {
     if (tokenizer)

@@ -1,0 +1,32 @@
+/* What a tokenizer gives. Under `words` and `whitespace` every sentence is TOKEN_START ...
+ * TOKEN_END. Under `legacy`, which has no markers, TOKEN_BREAK stands before each line's words. */
+#ifndef LIB_TEXT_TOKENS_H
+#define LIB_TEXT_TOKENS_H
+
+#include "lib/base/bytes.h"
+
+enum {
+    TOKEN_BREAK,
+    TOKEN_START,
+    TOKEN_END,
+    TOKEN_SKIP,
+    TOKEN_UNKNOWN, /* the text has a literal <unk> */
+    TOKEN_FIRST_SPELLING,
+};
+
+/* "<s>", "</s>", "<skip>", "<unk>", or "" for TOKEN_BREAK. */
+static inline struct text token_marker_text(uint32_t marker)
+{
+    static const char texts[TOKEN_FIRST_SPELLING][8] = {"", "<s>", "</s>", "<skip>", "<unk>"};
+    return text_of(texts[marker]);
+}
+
+enum text_mode {
+    TEXT_WHOLE,  /* as a corpus is counted: the text's end ends its sentence */
+    TEXT_TYPING, /* "hello" is <s> hello, "hello." <s> hello </s>, and "123" <s> <skip> */
+    /* As TEXT_WHOLE, but each skipped field between white space is a TOKEN_SKIP of its own, and a
+     * sentence of nothing but skips is kept. */
+    TEXT_SCORING,
+};
+
+#endif
