@@ -1,0 +1,41 @@
+/* Makes a pack of a back-off model's description. docs/pack-format.md describes the result, whose
+ * bytes depend on the description and the `shape` alone. */
+#ifndef COMMON_PACK_WRITER_H
+#define COMMON_PACK_WRITER_H
+
+#include "common/backoff/description.h"
+#include "common/buffer.h"
+#include "lib/model/format.h"
+
+enum {
+    PACK_LEAST_BITS = 2,
+    PACK_MOST_BITS = 16, /* but `small` also takes PACK_EXACT_BITS */
+};
+
+struct pack_shape {
+    enum pack_layout layout;
+    unsigned probability_bits, backoff_bits;
+    bool shows_spellings; /* suggestions are meant to be shown in their usual spelling */
+    /* Words that no history may suggest. Those that the model lacks cost four bytes each. */
+    const struct text *barred_words;
+    size_t barred_count;
+};
+
+/* What outgrows `memory_bytes` goes to files named after `scratch_prefix`. */
+struct pack_resources {
+    size_t memory_bytes;
+    const char *scratch_prefix;
+};
+
+/* Publishes the file, and returns its size. */
+uint64_t pack_write(const struct description *description, const struct pack_shape *shape,
+                    struct pack_resources resources, const char *path);
+/* The same bytes, for spillgram_open_memory(). The caller frees them. */
+struct buffer pack_in_memory(const struct description *description, const struct pack_shape *shape,
+                             struct pack_resources resources);
+/* Exactly what pack_write() would return. The probabilities change it only where an order has
+ * fewer distinct values than its bits can tell apart. */
+uint64_t pack_size(const struct description *description, const struct pack_shape *shape,
+                   struct pack_resources resources);
+
+#endif

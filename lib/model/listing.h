@@ -1,0 +1,27 @@
+/* What the programs ask of a pack beyond spillgram.h. */
+#ifndef LIB_MODEL_LISTING_H
+#define LIB_MODEL_LISTING_H
+
+#include "lib/include/spillgram.h"
+#include "lib/text/settings.h"
+
+struct listed_ngram {
+    unsigned order;
+    const spillgram_word *words; /* as in the text */
+    float log10, backoff_log10;  /* -99 stands for 0 */
+    bool is_context;
+};
+
+/* Visits every n-gram of a `small` pack, each right before those that start with it. A `fast` pack
+ * holds only hashes, and gives SPILLGRAM_ONLY_SCORES. */
+spillgram_status spillgram_list_ngrams(const spillgram_model *model,
+                                       void (*visit)(void *user, const struct listed_ngram *ngram),
+                                       void *user);
+
+const struct text_settings *spillgram_model_text_settings(const spillgram_model *model);
+/* Whether it was built with --case usual. */
+bool spillgram_shows_spellings(const spillgram_model *model);
+/* Markers, and offensive or excluded words, whether the pack's vocabulary has them or not. */
+bool spillgram_is_barred(const spillgram_model *model, struct text word);
+
+#endif
