@@ -29,6 +29,14 @@ struct backoff_context {
     const struct backoff_context *shorter; /* only in a walk, and NULL there at length 1 */
 };
 
+static inline int word_ids_compare(const word_id *a, const word_id *b, unsigned length)
+{
+    for (unsigned i = 0; i < length; i++)
+        if (a[i] != b[i])
+            return a[i] < b[i] ? -1 : 1;
+    return 0;
+}
+
 /* Writes one part, for orders 2 to `order`. The contexts of each length must come in context
  * order; the lengths may be interleaved in any way. */
 struct context_writer;
@@ -42,6 +50,10 @@ void context_writer_commit(struct context_writer *writer);
 struct context_reader;
 
 struct context_reader *context_reader_open(const struct description *description, unsigned order);
+struct context_reader *context_reader_open_parts(const struct description *description,
+                                                 unsigned order, size_t first, size_t count);
+/* The words of the context that comes next, or NULL. */
+const word_id *context_reader_peek(const struct context_reader *reader);
 /* NULL at the end. Valid until the next call. */
 const struct backoff_context *context_reader_next(struct context_reader *reader);
 void context_reader_close(struct context_reader *reader);
@@ -51,6 +63,8 @@ void context_reader_close(struct context_reader *reader);
 struct backoff_walk;
 
 struct backoff_walk *backoff_walk_open(const struct description *description, unsigned max_order);
+struct backoff_walk *backoff_walk_open_parts(const struct description *description,
+                                             unsigned max_order, size_t first, size_t count);
 /* NULL at the end. A context and its shorter ones are valid until the next call. */
 const struct backoff_context *backoff_walk_next(struct backoff_walk *walk);
 void backoff_walk_close(struct backoff_walk *walk);

@@ -68,7 +68,9 @@ struct described_word {
     uint8_t flags;
 };
 
-/* Writes PREFIX.words and PREFIX.1. Memory: five bytes a word. */
+struct described_word description_word(const struct description *description, word_id id);
+
+/* Writes PREFIX.words and PREFIX.1. Memory: a byte a word. */
 struct description_writer;
 
 struct description_writer *description_writer_create(const char *prefix,
