@@ -51,6 +51,16 @@ void fail_damaged(const char *path, const char *cause)
     exit(STATUS_DAMAGED);
 }
 
+void fail_needs_memory(size_t needed_bytes, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    say("", format, arguments, "");
+    va_end(arguments);
+    printf("{\"needed_memory_bytes\":%zu}\n", needed_bytes);
+    exit(STATUS_NEEDS_MEMORY);
+}
+
 void warning(const char *format, ...)
 {
     va_list arguments;

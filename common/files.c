@@ -150,3 +150,17 @@ uint64_t file_stamp(const struct stat *status)
                               status->st_ctim.tv_sec,  status->st_ctim.tv_nsec};
     return checksum_bytes(fields, sizeof fields, 0);
 }
+
+bool replace_file_unsynced(const char *path, struct text content)
+{
+    char *temporary = format_string("%s" TEMPORARY_SUFFIX, path);
+    int fd = open(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    bool written = fd >= 0 && write_fully(fd, content.bytes, content.length);
+    written = fd >= 0 && close(fd) == 0 && written && rename(temporary, path) == 0;
+    int cause = errno;
+    if (!written)
+        unlink(temporary);
+    free(temporary);
+    errno = cause;
+    return written;
+}

@@ -2,6 +2,8 @@
 #ifndef COMMON_FILES_H
 #define COMMON_FILES_H
 
+#include "lib/base/bytes.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -16,6 +18,8 @@ char *read_whole_file(const char *path, size_t *length);
 /* A nameless file in memory, to hold a child's input or output. */
 int memory_file_create(void);
 char *memory_file_take(int fd, size_t *length);
+/* Replaces a file in one step, but need not survive a power cut. Returns false with errno set. */
+bool replace_file_unsynced(const char *path, struct text content);
 
 /* Returns whether there was such a file. */
 bool remove_file(const char *path);

@@ -100,6 +100,14 @@ take_path() {
     fi
 }
 
+# The same for a result, where - is standard output.
+take_output_path() {
+    take_path "$1"
+    [[ $flag_value != - ]] || printf -v "$1" /dev/stdout
+    # Later, that number may be a descriptor of our own.
+    [[ $flag_value != /@(dev|proc/self)/fd/* || -e $flag_value ]] || refuse_value 'an open descriptor'
+}
+
 # Appends every word up to the next flag to an array.
 take_list() {
     local -n _list_variable=$1

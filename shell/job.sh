@@ -74,6 +74,7 @@ make_directories() {
 lock_directories() {
     local out_lock work_lock
     { exec {out_lock}<>"$OUT_DIR/.spillgram/lock"; } 2>/dev/null || die "cannot write in $OUT_DIR"
+    : >>"$OUT_DIR/.spillgram/results-lock"
     { exec {work_lock}<>.spillgram/lock; } 2>/dev/null || die "cannot write in $WORK_DIR"
     helper begin-job --job "$JOB" --out-dir "$OUT_DIR" --out-lock "$out_lock" \
         --work-dir "$WORK_DIR" --work-lock "$work_lock" --stall-seconds "$STALL_SECONDS"
@@ -87,7 +88,7 @@ declare_job() {
         "$FORCE" "$KEEP_RUNS" "$QUIET" "$CHECK_DISK" "$DISPOSABLE" "$LOCAL_TAKES_REMOTE"
     declare_hosts
     declare_record stages "$last_stage" "${STAGES[@]}"
-    edition "$JOB" "$ENCODING"
+    results_depend_on "$JOB" "$ENCODING"
     setting workers "$WORKERS"
     setting memory "$MEMORY"
     setting stage "$STOP_STAGE"

@@ -39,6 +39,15 @@ take_file() {
     side_files[$1]=$flag_value
 }
 
+# Appends every word up to the next flag to an array, as take_file would take it.
+take_files() {
+    local -n _files=$1
+    take_file "$1[${#_files[@]}]"
+    while more_values_follow; do
+        take_file "$1[${#_files[@]}]"
+    done
+}
+
 check_readable() {
     [[ -e $1 ]] || die "cannot read $1: No such file or directory"
     [[ -r $1 ]] || die "cannot read $1: Permission denied"

@@ -18,8 +18,10 @@ declare_record() {
 task() { declare_record task "$@"; }
 scratch() { declare_record scratch "$@"; }
 publish() { declare_record publish "$1" "$2"; }
+publish_model() { declare_record publish "$1" "$2" model; }
 setting() { declare_record setting "$1" "$2"; }
-edition() { declare_record edition "$@"; }
+results_depend_on() { declare_record fingerprint "$@"; }
+edition() { results_depend_on "$@"; } # its name in the first release
 
 stage_wanted() {
     local stage

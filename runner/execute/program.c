@@ -2,8 +2,8 @@
 
 #include "common/child.h"
 #include "common/files.h"
+#include "common/job/records.h"
 #include "common/memory.h"
-#include "runner/graph/records.h"
 
 #include <fcntl.h>
 #include <signal.h>

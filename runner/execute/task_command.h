@@ -2,8 +2,8 @@
 #ifndef RUNNER_EXECUTE_TASK_COMMAND_H
 #define RUNNER_EXECUTE_TASK_COMMAND_H
 
+#include "common/job/records.h"
 #include "runner/graph/graph.h"
-#include "runner/graph/records.h"
 
 /* Appends the words. For another host than this, files are named by task_remote_path(), and the
  * tuning --memory= is that host's. */

@@ -1,8 +1,8 @@
+#include "common/job/records.h"
 #include "common/options.h"
 #include "runner/execute/system.h"
 #include "runner/execute/watcher.h"
 #include "runner/graph/board.h"
-#include "runner/graph/records.h"
 #include "runner/status/status.h"
 
 int main(int argc, char **argv)

@@ -2,10 +2,10 @@
 
 #include "common/child.h"
 #include "common/files.h"
+#include "common/job/layout.h"
 #include "common/memory.h"
 #include "common/units.h"
 #include "runner/execute/system.h"
-#include "runner/graph/layout.h"
 #include "runner/plan/disk_space.h"
 #include "runner/plan/housekeeping.h"
 #include "runner/status/journal.h"

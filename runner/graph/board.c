@@ -2,8 +2,8 @@
 
 #include "common/fail.h"
 #include "common/files.h"
+#include "common/job/layout.h"
 #include "lib/base/bytes.h"
-#include "runner/graph/layout.h"
 
 #include <fcntl.h>
 #include <limits.h>

@@ -3,11 +3,11 @@
 #include "common/checksum.h"
 #include "common/files.h"
 #include "common/input/chunk_plan.h"
+#include "common/job/layout.h"
+#include "common/job/records.h"
 #include "common/memory.h"
 #include "common/options.h"
 #include "runner/graph/graph_builder.h"
-#include "runner/graph/layout.h"
-#include "runner/graph/records.h"
 #include "runner/inputs/input_list.h"
 
 #include <errno.h>
@@ -102,7 +102,9 @@ static size_t take_task_option(struct loader *loader, struct task_draft *draft, 
         add_side_file(loader, task, words[1], words[2]);
         return 3;
     }
-    if (strcmp(option, "--stage") == 0)
+    if (strcmp(option, "--needs-memory") == 0)
+        task->needed_memory_bytes = record_number(words[1]);
+    else if (strcmp(option, "--stage") == 0)
         task->stage = stage_named(loader, words[1]);
     else if (strcmp(option, "--tune") == 0)
         string_list_add(&draft->tuning, words[1]);
@@ -239,9 +241,9 @@ static void declare(struct loader *loader, const char *kind, const char **words,
     } else if (strcmp(kind, "setting") == 0) {
         string_list_add(&loader->settings, words[0]);
         string_list_add(&loader->settings, words[1]);
-    } else if (strcmp(kind, "edition") == 0) {
+    } else if (strcmp(kind, "fingerprint") == 0) {
         for (size_t i = 0; i < count; i++)
-            job->edition = checksum_bytes(words[i], strlen(words[i]) + 1, job->edition);
+            job->fingerprint = checksum_bytes(words[i], strlen(words[i]) + 1, job->fingerprint);
     } else if (strcmp(kind, "stages") == 0) {
         job->stages = graph_add_words(builder, words + 1, count - 1);
         job->stop_stage = stage_named(loader, words[0]);
@@ -261,7 +263,7 @@ static void add_input(void *context, const struct input *input)
     struct loader *loader = context;
     struct job *job = loader->job;
     graph_add_source(&loader->builder, input->path, input->name, input->content, input->stamp);
-    job->edition = checksum_bytes(&input->content, sizeof input->content, job->edition);
+    job->fingerprint = checksum_bytes(&input->content, sizeof input->content, job->fingerprint);
     job->input_count++;
 }
 

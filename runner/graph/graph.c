@@ -8,7 +8,7 @@
 
 /* Raise this when a program's output changes for the same command and inputs. */
 enum {
-    WORK_FORMAT_VERSION = 1
+    WORK_FORMAT_VERSION = 2
 };
 
 static uint64_t mix_word(uint64_t key, const char *word)

@@ -7,8 +7,8 @@
 #ifndef RUNNER_GRAPH_GRAPH_H
 #define RUNNER_GRAPH_GRAPH_H
 
+#include "common/job/content_hash.h"
 #include "common/progress.h"
-#include "runner/plan/content_hash.h"
 
 #include <stdatomic.h>
 #include <stddef.h>
@@ -65,7 +65,7 @@ struct task {
     struct span tuning;    /* links to strings */
     struct span ranges;
     uint32_t barrier; /* it starts only when all tasks before this one are done */
-    uint64_t estimate_bytes;
+    uint64_t estimate_bytes, needed_memory_bytes;
     bool remote, alone, repeatable, reads_heads;
     bool lists_inputs; /* gets the paths of its inputs on stdin */
 
@@ -92,7 +92,7 @@ struct job {
     struct span stages, settings; /* links to strings; settings are pairs of name and value */
     uint32_t stop_stage, workers, input_count;
     uint32_t first_planned_task; /* tasks from here on were declared from the plan of chunks */
-    uint64_t edition, stall_seconds;
+    uint64_t fingerprint, stall_seconds;
     uint64_t run_id; /* when this invocation began, in microseconds */
     bool force, keep_runs, quiet, check_disk;
     bool local_takes_remote; /* tasks marked --remote may also run here */

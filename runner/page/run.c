@@ -1,8 +1,8 @@
 #include "runner/page/run.h"
 
+#include "common/job/layout.h"
 #include "common/memory.h"
 #include "common/task_report.h"
-#include "runner/graph/layout.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "common/fail.h"
+#include "common/job/layout.h"
 #include "common/options.h"
 #include "common/output_file.h"
-#include "runner/graph/layout.h"
 #include "runner/plan/marker.h"
 
 #include <dirent.h>

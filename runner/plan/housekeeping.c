@@ -3,12 +3,12 @@
 #include "common/array_file.h"
 #include "common/block_file.h"
 #include "common/files.h"
+#include "common/job/checksummed_file.h"
+#include "common/job/layout.h"
+#include "common/job/records.h"
 #include "common/memory.h"
 #include "common/output_file.h"
-#include "runner/graph/layout.h"
-#include "runner/graph/records.h"
 #include "runner/plan/marker.h"
-#include "runner/plan/sealed_file.h"
 #include "runner/publish/file_copy.h"
 #include "runner/status/journal.h"
 
@@ -16,8 +16,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-#define LEDGER_FORMAT "ledger 1"
 
 /* A JSON object serves as a set of strings. */
 static void add_to_set(json_t *set, const char *string, size_t length)
@@ -68,7 +66,7 @@ static json_t *read_ledger(void)
 {
     json_t *paths = json_object();
     size_t length = 0;
-    char *bytes = sealed_file_read(LEDGER_PATH, LEDGER_FORMAT, &length);
+    char *bytes = checksummed_file_read(LEDGER_PATH, LEDGER_FORMAT, &length);
     for (size_t at = 0; bytes && at < length; at += strlen(bytes + at) + 1)
         add_to_set(paths, bytes + at, strlen(bytes + at));
     free(bytes);
@@ -80,7 +78,7 @@ static void write_ledger(json_t *paths)
     struct buffer writer = {0};
     for (void *at = json_object_iter(paths); at; at = json_object_iter_next(paths, at))
         records_put(&writer, json_object_iter_key(at));
-    sealed_file_write(LEDGER_PATH, LEDGER_FORMAT, (struct text){writer.bytes, writer.length});
+    checksummed_file_write(LEDGER_PATH, LEDGER_FORMAT, (struct text){writer.bytes, writer.length});
     free(writer.bytes);
 }
 

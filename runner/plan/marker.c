@@ -2,11 +2,11 @@
 
 #include "common/checksum.h"
 #include "common/files.h"
+#include "common/job/checksummed_file.h"
+#include "common/job/layout.h"
 #include "common/memory.h"
 #include "common/output_file.h"
 #include "common/task_report.h"
-#include "runner/graph/layout.h"
-#include "runner/plan/sealed_file.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -55,7 +55,7 @@ void marker_write(const struct graph *graph, const struct task *task, const char
     char *path = path_of(graph_string(graph, task->name));
     if (!text)
         fail("cannot write %s: out of memory", path);
-    sealed_file_write(path, MARKER_FORMAT, text_of(text));
+    checksummed_file_write(path, MARKER_FORMAT, text_of(text));
     /* Spent inputs are deleted next, and must not be gone before the marker is there. */
     if (!graph->job->disposable)
         sync_directory_of(path);
@@ -83,7 +83,7 @@ bool marker_read(const char *task_name, struct marker *marker)
 {
     size_t length;
     char *path = path_of(task_name);
-    char *text = sealed_file_read(path, MARKER_FORMAT, &length);
+    char *text = checksummed_file_read(path, MARKER_FORMAT, &length);
     free(path);
     if (!text)
         return false;

@@ -1,5 +1,6 @@
-/* markers/TASK: the proof that a task finished, and what it made from what. It is a sealed file
- * (sealed_file.h) of one JSON object. It holds no absolute path, so a work directory can move. */
+/* markers/TASK: the proof that a task finished, and what it made from what. It is a checksummed
+ * file (checksummed_file.h) of one JSON object. It holds no absolute path, so a work directory can
+ * move. */
 #ifndef RUNNER_PLAN_MARKER_H
 #define RUNNER_PLAN_MARKER_H
 

@@ -1,3 +1,5 @@
+#include "common/files.h"
+#include "common/job/layout.h"
 #include "common/memory.h"
 #include "common/options.h"
 #include "common/text_writer.h"
@@ -5,11 +7,9 @@
 #include "runner/execute/system.h"
 #include "runner/graph/board.h"
 #include "runner/graph/declarations.h"
-#include "runner/graph/layout.h"
 #include "runner/plan/disk_space.h"
 #include "runner/plan/housekeeping.h"
 #include "runner/plan/planner.h"
-#include "runner/plan/sealed_file.h"
 #include "runner/publish/publisher.h"
 #include "runner/status/status.h"
 

@@ -2,8 +2,9 @@
 
 #include "common/checksum.h"
 #include "common/files.h"
+#include "common/job/layout.h"
+#include "common/job/results_lock.h"
 #include "common/memory.h"
-#include "runner/graph/layout.h"
 #include "runner/publish/file_copy.h"
 #include "runner/status/journal.h"
 
@@ -24,7 +25,7 @@ static void check_destination(const struct graph *graph, const struct file *file
     struct stat status;
     if (stat(destination, &status) == 0 && S_ISDIR(status.st_mode))
         fail_usage("the output %s is a directory; name a file", destination);
-    bool taken = manifest_covers(&reports, destination);
+    bool taken = strcmp(manifest_short_path(&reports, destination), REPORT_NAME) == 0;
     for (const struct file *other = graph->files; other < graph->files + graph->count.files;
          other++) {
         if (other->producer == NO_TASK && !strcmp(graph_string(graph, other->path), destination))
@@ -87,8 +88,9 @@ static void prepare_result(struct publication *publication, const struct file *f
     const char *slash = strrchr(path, '/');
     const char *name = manifest_short_path(&publication->after, destination);
     manifest_add(&publication->after,
-                 (struct result){(char *)destination, file->content, graph->job->edition,
-                                 strcmp(name, slash ? slash + 1 : path) == 0, job_of(graph)});
+                 (struct result){(char *)destination, file->content, graph->job->fingerprint,
+                                 strcmp(name, slash ? slash + 1 : path) == 0, job_of(graph),
+                                 false});
     if (file->presence == FILE_PUBLISHED)
         return;
     struct arrival arrival = {path, destination, NULL};
@@ -115,8 +117,8 @@ static void retire(struct publication *publication, const struct result *old)
     bool whole_job = graph->job->stop_stage + 1 == graph->job->stages.count;
     if (access(old->path, F_OK) != 0)
         return;
-    if (old->edition == graph->job->edition || !(whole_job || publication->changes_results) ||
-        is_an_input(graph, old->path)) {
+    if (old->fingerprint == graph->job->fingerprint ||
+        !(whole_job || publication->changes_results) || is_an_input(graph, old->path)) {
         manifest_add(&publication->after, *old);
     } else if (old->standard && old->job == job_of(graph) &&
                content_matches(old->path, graph->job->workers, old->content)) {
@@ -174,10 +176,13 @@ struct manifest publisher_run(const struct graph *graph)
         if (file->destination && task_is_done(&graph->tasks[file->producer]) &&
             graph->tasks[file->producer].stage <= graph->job->stop_stage)
             prepare_result(&publication, file);
+    int lock = results_lock_for_replacing(out_directory);
     clear_the_way(&publication);
     if (!graph->job->disposable)
         manifest_write(&publication.after);
     move_in(&publication);
+    if (lock >= 0)
+        close(lock);
     manifest_free(&publication.before);
     free(publication.arrivals);
     return publication.after;

@@ -6,8 +6,8 @@
 #ifndef RUNNER_PUBLISH_PUBLISHER_H
 #define RUNNER_PUBLISH_PUBLISHER_H
 
+#include "common/job/manifest.h"
 #include "runner/graph/graph.h"
-#include "runner/publish/manifest.h"
 
 /* Refuses a destination that is an input, a directory or another result's, or is not writable. */
 void publisher_check_destinations(const struct graph *graph);

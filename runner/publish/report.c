@@ -1,10 +1,10 @@
 #include "runner/publish/report.h"
 
+#include "common/job/layout.h"
 #include "common/memory.h"
 #include "common/task_report.h"
 #include "common/text_writer.h"
 #include "runner/execute/system.h"
-#include "runner/graph/layout.h"
 #include "runner/plan/disk_space.h"
 #include "runner/plan/marker.h"
 #include "runner/status/journal.h"

@@ -3,8 +3,8 @@
 #ifndef RUNNER_PUBLISH_REPORT_H
 #define RUNNER_PUBLISH_REPORT_H
 
+#include "common/job/manifest.h"
 #include "runner/graph/graph.h"
-#include "runner/publish/manifest.h"
 
 #include <jansson.h>
 

@@ -1,8 +1,8 @@
 #include "runner/remote/reply.h"
 
+#include "common/job/records.h"
 #include "common/memory.h"
 #include "common/output_file.h"
-#include "runner/graph/records.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

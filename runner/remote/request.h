@@ -10,8 +10,8 @@
 #ifndef RUNNER_REMOTE_REQUEST_H
 #define RUNNER_REMOTE_REQUEST_H
 
+#include "common/job/records.h"
 #include "runner/graph/graph.h"
-#include "runner/graph/records.h"
 #include "runner/remote/wire.h"
 
 void request_send(struct wire *wire, const struct graph *graph, const struct task *task,

@@ -1,8 +1,8 @@
 #include "common/files.h"
+#include "common/job/layout.h"
 #include "common/options.h"
 #include "lib/base/bytes.h"
 #include "runner/execute/system.h"
-#include "runner/graph/layout.h"
 #include "runner/status/lock.h"
 #include "runner/status/status.h"
 

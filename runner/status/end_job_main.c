@@ -1,7 +1,7 @@
 #include "common/files.h"
+#include "common/job/layout.h"
 #include "common/options.h"
 #include "lib/base/bytes.h"
-#include "runner/graph/layout.h"
 #include "runner/status/status.h"
 
 int main(int argc, char **argv)

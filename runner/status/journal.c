@@ -1,9 +1,9 @@
 #include "runner/status/journal.h"
 
 #include "common/files.h"
+#include "common/job/layout.h"
 #include "common/memory.h"
 #include "common/task_report.h"
-#include "runner/graph/layout.h"
 
 #include <fcntl.h>
 #include <stdarg.h>

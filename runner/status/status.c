@@ -1,11 +1,10 @@
 #include "runner/status/status.h"
 
 #include "common/files.h"
+#include "common/job/layout.h"
 #include "common/memory.h"
 #include "common/task_report.h"
 #include "runner/execute/system.h"
-#include "runner/graph/layout.h"
-#include "runner/plan/sealed_file.h"
 #include "runner/status/lock.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Any manifest, or report.json in its place, gives results that survive being written again. */
-#include "runner/publish/manifest.h"
+#include "common/job/manifest.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/private_directory.h"
 
@@ -13,7 +13,7 @@ static void read_write_and_compare(void)
         const struct result *a = &first.results[i], *b = &second.results[i];
         assert(strchr(a->path, '/') && strcmp(a->path, b->path) == 0);
         assert(content_equal(a->content, b->content));
-        assert(a->edition == b->edition && a->standard == b->standard);
+        assert(a->fingerprint == b->fingerprint && a->standard == b->standard);
     }
     manifest_free(&first);
     manifest_free(&second);
@@ -23,7 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const struct text input = {(const char *)data, size};
     enter_private_directory();
-    sealed_file_write(MANIFEST_NAME, "manifest 1", input);
+    checksummed_file_write(MANIFEST_NAME, "manifest 1", input);
     read_write_and_compare();
     put_file(MANIFEST_NAME, input);
     put_file(REPORT_NAME, input);

@@ -1,4 +1,5 @@
-/* Any marker is read or ignored: as it is, and under a valid seal, since no fuzzer guesses one. */
+/* Any marker is read or ignored: as it is, and under a valid header, since no fuzzer guesses one.
+ */
 #include "runner/plan/marker.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/private_directory.h"
@@ -22,9 +23,9 @@ static void read_marker(void)
 static void check_seal(struct text payload)
 {
     size_t length;
-    char *bytes = sealed_file_read(PATH, "marker 1", &length);
+    char *bytes = checksummed_file_read(PATH, "marker 1", &length);
     assert(bytes && text_equal(payload, (struct text){bytes, length}));
-    assert(!sealed_file_read(PATH, "marker 2", &length));
+    assert(!checksummed_file_read(PATH, "marker 2", &length));
     free(bytes);
 }
 
@@ -34,7 +35,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     enter_private_directory();
     put_file(PATH, input);
     read_marker();
-    sealed_file_write(PATH, "marker 1", input);
+    checksummed_file_write(PATH, "marker 1", input);
     check_seal(input);
     read_marker();
     leave_private_directory();

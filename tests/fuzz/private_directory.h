@@ -3,9 +3,9 @@
 #define TESTS_FUZZ_PRIVATE_DIRECTORY_H
 
 #include "common/files.h"
+#include "common/job/checksummed_file.h"
+#include "common/job/layout.h"
 #include "common/memory.h"
-#include "runner/graph/layout.h"
-#include "runner/plan/sealed_file.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

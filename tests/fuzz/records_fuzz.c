@@ -1,5 +1,5 @@
 /* The records that are read from any bytes are read alike once they are written again. */
-#include "runner/graph/records.h"
+#include "common/job/records.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>

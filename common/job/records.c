@@ -1,4 +1,4 @@
-#include "runner/graph/records.h"
+#include "common/job/records.h"
 
 #include "common/memory.h"
 #include "common/text_writer.h"

@@ -1,4 +1,4 @@
-#include "runner/plan/content_hash.h"
+#include "common/job/content_hash.h"
 
 #include "common/checksum.h"
 #include "common/memory.h"

@@ -1,10 +1,10 @@
-#include "runner/publish/manifest.h"
+#include "common/job/manifest.h"
 
+#include "common/job/checksummed_file.h"
+#include "common/job/layout.h"
+#include "common/job/records.h"
 #include "common/memory.h"
 #include "common/output_file.h"
-#include "runner/graph/layout.h"
-#include "runner/graph/records.h"
-#include "runner/plan/sealed_file.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -15,9 +15,10 @@ enum {
     FIELD_PATH,
     FIELD_SIZE,
     FIELD_HASH,
-    FIELD_EDITION,
+    FIELD_FINGERPRINT,
     FIELD_STANDARD,
     FIELD_JOB,
+    FIELD_LEFT_OVER,
     FIELD_COUNT,
 };
 
@@ -33,9 +34,10 @@ static void add_record(struct manifest *manifest, const char **fields)
 {
     const struct result result = {
         .content = {record_number(fields[FIELD_SIZE]), record_number(fields[FIELD_HASH])},
-        .edition = record_number(fields[FIELD_EDITION]),
+        .fingerprint = record_number(fields[FIELD_FINGERPRINT]),
         .standard = record_number(fields[FIELD_STANDARD]),
         .job = record_number(fields[FIELD_JOB]),
+        .left_over = fields[FIELD_LEFT_OVER] && record_number(fields[FIELD_LEFT_OVER]),
     };
     add_stored(manifest, fields[FIELD_PATH], result);
 }
@@ -62,7 +64,7 @@ struct manifest manifest_read(const char *out_directory)
     struct manifest manifest = {.directory = out_directory};
     size_t length;
     char *path = format_string("%s/" MANIFEST_NAME, out_directory);
-    char *bytes = sealed_file_read(path, MANIFEST_FORMAT, &length);
+    char *bytes = checksummed_file_read(path, MANIFEST_FORMAT, &length);
     free(path);
     if (!bytes) {
         add_reported_outputs(&manifest);
@@ -70,7 +72,7 @@ struct manifest manifest_read(const char *out_directory)
     }
     struct record_reader reader = record_reader_open(bytes, length);
     while (record_reader_next(&reader))
-        if (reader.word_count >= FIELD_COUNT)
+        if (reader.word_count > FIELD_JOB)
             add_record(&manifest, reader.words);
     free(bytes);
     return manifest;
@@ -85,12 +87,13 @@ void manifest_write(const struct manifest *manifest)
         records_put(&writer, manifest_short_path(manifest, result->path));
         record_put_number(&writer, result->content.size_bytes);
         record_put_number(&writer, result->content.hash);
-        record_put_number(&writer, result->edition);
+        record_put_number(&writer, result->fingerprint);
         record_put_number(&writer, result->standard);
         record_put_number(&writer, result->job);
+        record_put_number(&writer, result->left_over);
     }
     char *path = format_string("%s/" MANIFEST_NAME, manifest->directory);
-    sealed_file_write(path, MANIFEST_FORMAT, (struct text){writer.bytes, writer.length});
+    checksummed_file_write(path, MANIFEST_FORMAT, (struct text){writer.bytes, writer.length});
     sync_directory_of(path);
     free(path);
     free(writer.bytes);
@@ -112,11 +115,19 @@ const struct result *manifest_find(const struct manifest *manifest, const char *
     return NULL;
 }
 
+static bool is_our_report(const char *path)
+{
+    json_t *report = json_load_file(path, JSON_ALLOW_NUL, NULL);
+    bool ours = json_object_get(report, "spillgram");
+    json_decref(report);
+    return ours;
+}
+
 bool manifest_covers(const struct manifest *manifest, const char *path)
 {
     const char *name = manifest_short_path(manifest, path);
-    return manifest_find(manifest, path) || strcmp(name, REPORT_NAME) == 0 ||
-           strcmp(name, "report.html") == 0;
+    return manifest_find(manifest, path) || strcmp(name, "report.html") == 0 ||
+           (strcmp(name, REPORT_NAME) == 0 && is_our_report(path));
 }
 
 const char *manifest_short_path(const struct manifest *manifest, const char *path)
