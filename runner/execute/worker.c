@@ -78,8 +78,11 @@ static struct program_result run_here(const struct graph *graph, struct task *ta
 {
     struct buffer command = {0}, input = {0};
     task_command_put(&command, graph, task, graph->hosts);
-    for (uint32_t i = 0; task->lists_inputs && i < task->inputs.count; i++)
+    for (uint32_t i = 0; task->lists_inputs && i < task->inputs.count; i++) {
         records_put(&input, graph_string(graph, task_input(graph, task, i)->path));
+        if (task->lists_names)
+            records_put(&input, graph_string(graph, task_input(graph, task, i)->name));
+    }
     char *progress_path = format_string(RUN_DIRECTORY "/progress-%td", task - graph->tasks);
     const struct program program = {
         .bin_directory = graph_string(graph, graph->job->bin_directory),

@@ -82,6 +82,10 @@ static size_t take_task_option(struct loader *loader, struct task_draft *draft, 
             string_list_add(option[2] == 'i' ? &draft->inputs : &draft->outputs, words[taken]);
         return taken;
     }
+    if (strcmp(option, "--all-named-texts") == 0) {
+        task->lists_inputs = task->lists_names = true;
+        return 1;
+    }
     bool *flag = strcmp(option, "--remote") == 0        ? &task->remote
                  : strcmp(option, "--alone") == 0       ? &task->alone
                  : strcmp(option, "--repeatable") == 0  ? &task->repeatable

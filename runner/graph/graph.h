@@ -68,6 +68,7 @@ struct task {
     uint64_t estimate_bytes, needed_memory_bytes;
     bool remote, alone, repeatable, reads_heads;
     bool lists_inputs; /* gets the paths of its inputs on stdin */
+    bool lists_names;  /* and after each, what the user calls it */
 
     bool remade; /* runs only to bring back outputs whose content is known */
     bool ran_in_earlier_phase;
