@@ -20,7 +20,7 @@ struct parcel {
 };
 
 struct ring {
-    struct output_file *file;
+    struct text_writer inner;
     pthread_t thread;
     sem_t empty, filled;
     size_t posted;
@@ -41,7 +41,7 @@ static void *write_parcels(void *argument)
         const struct parcel *parcel = &ring->parcels[taken % RING_PARCELS];
         if (parcel->length == 0)
             return NULL;
-        output_file_write(ring->file, parcel->bytes, parcel->length);
+        ring->inner.drain(ring->inner.sink, parcel->bytes, parcel->length);
         sem_post(&ring->empty);
     }
 }
@@ -66,20 +66,25 @@ static void finish_ring(void *sink)
     struct ring *ring = sink;
     post_parcel(ring, "", 0);
     pthread_join(ring->thread, NULL);
-    output_file_commit(ring->file);
+    text_writer_commit(&ring->inner);
     sem_destroy(&ring->empty);
     sem_destroy(&ring->filled);
     free(ring);
 }
 
-struct text_writer background_writer_create(const char *path)
+struct text_writer background_writer_around(struct text_writer inner)
 {
     struct ring *ring = allocate(1, sizeof *ring);
-    ring->file = output_file_create(path);
+    ring->inner = inner;
     sem_init(&ring->empty, 0, RING_PARCELS);
     sem_init(&ring->filled, 0, 0);
     errno = pthread_create(&ring->thread, NULL, write_parcels, ring);
     if (errno)
-        fail_errno("cannot start a thread to write %s", path);
+        fail_errno("cannot start a thread");
     return text_writer_create_draining(drain_to_ring, finish_ring, ring);
+}
+
+struct text_writer background_writer_create(const char *path)
+{
+    return background_writer_around(text_writer_create(path));
 }

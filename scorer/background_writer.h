@@ -6,5 +6,7 @@
 #include "common/text_writer.h"
 
 struct text_writer background_writer_create(const char *path);
+/* The thread does the work of `inner`, such as compressing. Nothing may have been put in it. */
+struct text_writer background_writer_around(struct text_writer inner);
 
 #endif

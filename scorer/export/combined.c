@@ -3,7 +3,7 @@
 #include "common/bit_set.h"
 #include "common/grams/gram_sorter.h"
 #include "scorer/export/gzip_writer.h"
-#include "scorer/export/logarithm.h"
+#include "common/logarithm.h"
 #include "scorer/walk/suggester.h"
 
 #include <ctype.h>

@@ -1,6 +1,6 @@
 /* Our number formatting, against the C library's. */
 #include "common/random.h"
-#include "scorer/export/logarithm.h"
+#include "scorer/export/log10_text.h"
 #include "scorer/tables/fragment.h"
 #include "tests/unit/check.h"
 

@@ -1,4 +1,4 @@
-#include "scorer/export/logarithm.h"
+#include "scorer/export/log10_text.h"
 
 #include "common/cpu.h"
 
@@ -26,13 +26,13 @@ ALWAYS_INLINE uint32_t round_down(double number)
 
 static void format_rare(double probability, double magnitude, struct log10_text *text)
 {
-    if (probability >= 1)
+    if (probability == 1)
         *text = (struct log10_text){"0", 1};
     else if (probability < 1e-99)
         *text = (struct log10_text){"-99", 3};
     else
-        text->length = (uint8_t)snprintf(text->bytes, sizeof text->bytes, "-%.*f",
-                                         magnitude < 1 ? 14 : 7, magnitude);
+        text->length = (uint8_t)snprintf(text->bytes, sizeof text->bytes, "%.*f",
+                                         fabs(magnitude) < 0.01 ? 14 : 8, -magnitude);
 }
 
 /* The first two loops have no branch and no table, so the compiler makes vector code of them. */

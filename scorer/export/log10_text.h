@@ -1,6 +1,6 @@
 /* Logarithms as the ARPA file prints them. */
-#ifndef SCORER_EXPORT_LOGARITHM_H
-#define SCORER_EXPORT_LOGARITHM_H
+#ifndef SCORER_EXPORT_LOG10_TEXT_H
+#define SCORER_EXPORT_LOG10_TEXT_H
 
 #include "common/logarithm.h"
 

@@ -1,0 +1,32 @@
+#include "scorer/export/arpa.h"
+#include "scorer/export/export_file.h"
+
+int main(int argc, char **argv)
+{
+    static struct merged_model_flags flags;
+    static struct string_list backoffs;
+    struct export_file file = {0};
+    const struct option_spec options[] = {
+        MERGED_MODEL_OPTIONS(flags),
+        {"--backoffs FILE...", OPTION_LIST, &backoffs, REQUIRED, "from backoffs, order 1 first"},
+        EXPORT_FILE_OPTIONS(file),
+    };
+    const struct command_spec command = {
+        .usage = "export-whole-arpa --vocabulary FILE --totals FILE --shards PREFIX... --backoffs "
+                 "FILE... --output FILE",
+        .summary = "Writes the unpruned model of the counts in the ARPA format.",
+        .example = "export-whole-arpa --vocabulary vocabulary --totals totals --shards shards/0 "
+                   "--backoffs backoffs.1 backoffs.2 --output model.arpa",
+        .options = options,
+        .option_count = LENGTH_OF(options)};
+    options_parse(&command, argc, argv);
+    struct merged_model model;
+    merged_model_open(&model, &flags);
+    if (backoffs.count != model.order - 1)
+        fail_usage("--backoffs needs %u files for this model", model.order - 1);
+    struct text_writer out = export_file_create(&file);
+    arpa_write_counts(&out, &model, backoffs.items);
+    text_writer_commit(&out);
+    merged_model_close(&model);
+    return 0;
+}
