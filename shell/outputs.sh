@@ -1,49 +1,45 @@
 # shellcheck shell=bash
-# The files that a back-off model can be written as: their flags, and the tasks that make them.
+# The files that a back-off model can be written as, for every job that makes one. A job hands over
+# its counts with declare_outputs, or a description with declare_outputs_of_description.
 # shellcheck disable=SC2034,SC2154 # these variables are shared with the jobs and the runner
 
 readonly LARGEST_COUNT=1000000000000000
 
-arpa_path='' combined_path='' locale_tag='' max_words=''
+# shellcheck source=outputs/description.sh
+source "$SHELL_DIR/outputs/description.sh"
+# shellcheck source=outputs/arpa.sh
+source "$SHELL_DIR/outputs/arpa.sh"
+# shellcheck source=outputs/word_lists.sh
+source "$SHELL_DIR/outputs/word_lists.sh"
 
 outputs_usage() {
-    cat <<'END'
-  --arpa FILE                also the model in the ARPA format; FILE.gz is compressed
-  --combined FILE            also a word list for Android keyboards; FILE.gz is compressed
-  --locale TAG               of that list (en)
-  --max-words N              in that list (all)
-END
+    arpa_usage
+    prune_usage
+    word_lists_usage
 }
 
 outputs_flag() {
-    case $1 in
-    --arpa) take_export_path arpa_path ;;
-    --combined) take_export_path combined_path ;;
-    --locale) take_text locale_tag ;;
-    --max-words) take_number max_words 1 "$LARGEST_COUNT" ;;
-    *) unknown_flag ;;
-    esac
+    prune_flag "$1" || arpa_flag "$1" || word_lists_flag "$1" || unknown_flag
 }
 
 take_export_path() {
-    take_path "$1"
-    case ${flag_value,,} in
-    -) printf -v "$1" /dev/stdout ;;
-    *.bz2 | *.xz | *.zst) usage_error "$FLAG writes plain text, or gzip if the name ends in .gz" ;;
-    esac
+    take_output_path "$1"
+    [[ ${flag_value,,} != *.@(bz2|xz|zst) ]] ||
+        usage_error "$FLAG writes plain text, or gzip if the name ends in .gz"
+}
+
+# Whether an output holds the whole back-off model.
+model_wanted() {
+    [[ -n $arpa_path ]]
 }
 
 outputs_wanted() {
-    [[ -n $arpa_path$combined_path ]]
+    model_wanted || word_lists_wanted
 }
 
 settle_output_flags() {
-    [[ -n $combined_path || -z $locale_tag$max_words ]] ||
-        usage_error "--locale and --max-words describe the word list; add --combined FILE"
-    [[ ${locale_tag:=en} =~ ^[A-Za-z]{2,8}([-_][A-Za-z0-9]{1,8})*$ ]] ||
-        usage_error "--locale must be a tag such as en or pt_BR, not '$locale_tag'"
-    [[ -z $combined_path || ${SOURCE_DATE_EPOCH:-0} =~ ^[0-9]{1,18}$ ]] ||
-        usage_error "SOURCE_DATE_EPOCH must be a whole number of seconds since 1970, not '$SOURCE_DATE_EPOCH'"
+    prune_check
+    word_lists_check
 }
 
 # result_task NAME STAGE FILE DESTINATION OPTION... -- PROGRAM ARGUMENT...
@@ -55,35 +51,14 @@ result_task() {
     publish "$file" "$destination"
 }
 
-declare_arpa() {
-    local level
-    local -a backoffs=() compression=()
-    for ((level = order - 1; level >= 1; level--)); do
-        backoffs=("backoffs/$level" "${backoffs[@]}")
-        task "backoffs-$level" --stage score --out "backoffs/$level" \
-            --in vocabulary totals "${shard_prefixes[@]/%/.$((level + 1))}" \
-            --estimate $((INPUT_BYTES * (level - 1) / 3)) "${memory[@]}" \
-            -- backoffs --order "$level" --output "backoffs/$level" "${whole_model[@]}"
-    done
-    scratch "${backoffs[@]}"
-    [[ ${arpa_path,,} != *.gz ]] || compression=(--gzip)
-    result_task export-arpa score model.arpa "$arpa_path" \
-        --in vocabulary totals "${shard_files[@]}" "${backoffs[@]}" "${excluded_file[@]}" \
-        --estimate $((INPUT_BYTES * (order - 1) ** 2 / (${#compression[@]} ? 3 : 1))) "${memory[@]}" \
-        "${second_core[@]}" -- export-arpa "${whole_model[@]}" "${compression[@]}" "${excluded_flag[@]}" \
-        --backoffs "${backoffs[@]}"
-}
-
-declare_combined() {
-    local -a compression=()
-    [[ ${combined_path,,} != *.gz ]] || compression=(--gzip)
-    result_task export-combined score words.combined "$combined_path" \
-        --in vocabulary totals "${shard_prefixes[@]/%/.2}" "${excluded_file[@]}" "${memory[@]}" \
-        -- export-combined "${whole_model[@]}" "${suggestions[@]}" --locale "$locale_tag" \
-        --max-words "${max_words:-0}" --date "${SOURCE_DATE_EPOCH:-0}" "${compression[@]}"
-}
-
+# Needs what ngrams/results.sh sets for the tasks that read the merged shards.
 declare_outputs() {
-    [[ -z $arpa_path ]] || declare_arpa
+    if ! counts_are_trimmed; then
+        [[ -z $arpa_path ]] || declare_whole_arpa
+    elif model_wanted; then
+        declare_trimmed_counts described/counts
+        declare_arpa
+        scratch "${description_files[@]}"
+    fi
     [[ -z $combined_path ]] || declare_combined
 }
