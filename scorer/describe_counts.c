@@ -23,7 +23,7 @@ struct cutoffs cutoffs_parse(struct string_list thresholds)
     return cutoffs;
 }
 
-/* The adjusted counts after one context. */
+/* The counts after one context. */
 struct split_tally {
     struct follower_tally kept;
     uint64_t dropped;
@@ -47,7 +47,7 @@ struct kept_words {
     struct context_weights weights;
 };
 
-static bool word_stays(const struct vocabulary *vocabulary, const struct cutoffs *cutoffs,
+bool cutoffs_keep_word(const struct cutoffs *cutoffs, const struct vocabulary *vocabulary,
                        word_id word)
 {
     if (word == vocabulary->start || word == vocabulary->end || word == vocabulary->unknown)
@@ -70,7 +70,7 @@ static struct kept_words keep_words(const struct merged_model *model, const stru
                                .new_ids = allocate((size_t)vocabulary->size + 1, sizeof(word_id))};
     struct split_tally tally = {0};
     for (word_id word = 1; word <= vocabulary->size; word++) {
-        if (word_stays(vocabulary, cutoffs, word)) {
+        if (cutoffs_keep_word(cutoffs, vocabulary, word)) {
             words.new_ids[word] = ++words.count;
             follower_tally_add(&tally.kept, model->totals.continuations[word]);
         } else {
@@ -109,7 +109,7 @@ void describe_words(const struct merged_model *model, const struct cutoffs *cuto
 /* Gives the followers that stay their probabilities, in both contexts. Their suffixes stay too, so
  * the shorter context has set all that this one looks up. */
 ALWAYS_INLINE void keep_followers(const struct kept_words *words, struct context *context,
-                                  uint64_t least_count, struct backoff_context *described)
+                                  enum count_kind kind, uint64_t least_count, struct backoff_context *described)
 {
     const bool drops_words = words->count < words->model->vocabulary.size;
     struct backoff_follower *kept = described->followers;
@@ -117,25 +117,25 @@ ALWAYS_INLINE void keep_followers(const struct kept_words *words, struct context
     size_t count = 0;
     for (size_t i = 0; i < context->follower_count; i++) {
         const struct follower *follower = &context->followers[i];
-        const uint64_t adjusted = follower->counts[ADJUSTED_COUNTS];
+        const uint64_t amount = follower->counts[kind];
         const bool stays = follower->counts[RAW_COUNTS] >= least_count &&
                            (!drops_words || words->new_ids[follower->word] != NO_WORD);
-        follower_tally_add(&tally.kept, stays ? adjusted : 0);
-        tally.dropped += stays ? 0 : adjusted;
+        follower_tally_add(&tally.kept, stays ? amount : 0);
+        tally.dropped += stays ? 0 : amount;
         kept[count].word = (word_id)i; /* its place, until the loop below */
         count += stays;
     }
     described->follower_count = count;
     if (count == 0)
         return;
-    const struct discounts *discounts = context_discounts(context, ADJUSTED_COUNTS);
+    const struct discounts *discounts = context_discounts(context, kind);
     const struct context_weights weights = weights_after_drops(&tally, discounts);
     described->weight = (float)weights.backoff;
     for (size_t i = 0; i < count; i++) {
         struct follower *follower = &context->followers[kept[i].word];
         const word_id word = follower->word;
         follower->probability = smoothed_probability(
-            follower->counts[ADJUSTED_COUNTS], weights, discounts,
+            follower->counts[kind], weights, discounts,
             context->shorter ? context_lower_probability(context, word)
                              : unigram_probability(words, word));
         if (context->places)
@@ -146,17 +146,17 @@ ALWAYS_INLINE void keep_followers(const struct kept_words *words, struct context
 }
 
 HOT_LOOPS void describe_contexts(const struct merged_model *model, const struct cutoffs *cutoffs,
-                                 const char *prefix, size_t part)
+                                 unsigned order, const char *prefix, size_t part)
 {
     const size_t ids = (size_t)model->vocabulary.size + 1;
     const size_t own_bytes = ids * (sizeof(word_id) + sizeof(struct backoff_follower));
     if (own_bytes >= model->memory_bytes)
         vocabulary_fail_too_large(&model->vocabulary, model->memory_bytes);
     struct kept_words words = keep_words(model, cutoffs);
-    struct context_writer *writer = context_writer_create(prefix, part, model->order);
+    struct context_writer *writer = context_writer_create(prefix, part, order);
     struct backoff_context described = {.followers = allocate(ids, sizeof *described.followers)};
     struct context_walk walk;
-    context_walk_open(&walk, model, model->order, model->memory_bytes - own_bytes);
+    context_walk_open(&walk, model, order, model->memory_bytes - own_bytes);
     /* Where a context goes, so do the longer ones that back off to it. */
     unsigned longest_possible = 1;
     for (struct context *context; (context = context_walk_next(&walk));) {
@@ -164,7 +164,9 @@ HOT_LOOPS void describe_contexts(const struct merged_model *model, const struct 
         if (length > longest_possible)
             continue;
         longest_possible = length;
-        keep_followers(&words, context, cutoffs->least_counts[context->order], &described);
+        if (context->support < cutoffs->least_support)
+            continue;
+        keep_followers(&words, context, context->order == order ? RAW_COUNTS : ADJUSTED_COUNTS, cutoffs->least_counts[context->order], &described);
         if (described.follower_count == 0)
             continue;
         const word_id first_word =

@@ -60,5 +60,5 @@ declare_outputs() {
         declare_arpa
         scratch "${description_files[@]}"
     fi
-    [[ -z $combined_path ]] || declare_combined
+    declare_word_lists_of_counts
 }

@@ -305,14 +305,22 @@ size_t backoff_context_seek(const struct backoff_context *context, size_t from, 
     return from;
 }
 
+const struct backoff_follower *backoff_context_find(const struct backoff_context *context,
+                                                    word_id word)
+{
+    const size_t place = backoff_context_seek(context, 0, word);
+    const bool is_there = place < context->follower_count && context->followers[place].word == word;
+    return is_there ? &context->followers[place] : NULL;
+}
+
 double backoff_context_probability(const struct description *description,
                                    const struct backoff_context *context, word_id word)
 {
     double weight = 1;
     for (; context; context = context->shorter) {
-        const size_t place = backoff_context_seek(context, 0, word);
-        if (place < context->follower_count && context->followers[place].word == word)
-            return weight * context->followers[place].probability;
+        const struct backoff_follower *follower = backoff_context_find(context, word);
+        if (follower)
+            return weight * follower->probability;
         weight *= context->weight;
     }
     return weight * description->probabilities[word];

@@ -72,6 +72,9 @@ void backoff_walk_close(struct backoff_walk *walk);
 /* The place of the first follower whose id is at least `word`; it is at `from` or later. The time
  * grows with the logarithm of the distance, so pass the last result when the words rise. */
 size_t backoff_context_seek(const struct backoff_context *context, size_t from, word_id word);
+/* NULL for a word that is no follower. */
+const struct backoff_follower *backoff_context_find(const struct backoff_context *context,
+                                                    word_id word);
 
 /* Any word's probability after a context of a walk, backed off as needed. NULL is the empty one. */
 double backoff_context_probability(const struct description *description,

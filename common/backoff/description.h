@@ -29,6 +29,9 @@ enum {
     BACKOFF_MAX_ORDER = 10
 };
 
+/* The size of the text that a model without counts is taken to come from. */
+#define IMAGINED_TOKENS 1e10
+
 enum word_flag {
     WORD_OFFENSIVE = 1, /* known, but never suggested */
 };
@@ -69,6 +72,8 @@ struct described_word {
 };
 
 struct described_word description_word(const struct description *description, word_id id);
+/* The word's count or, where the model has none, its probability on the scale of a count. */
+uint64_t description_frequency(const struct description *description, word_id id);
 
 /* Writes PREFIX.words and PREFIX.1. Memory: a byte a word. */
 struct description_writer;

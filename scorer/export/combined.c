@@ -1,10 +1,10 @@
 #include "scorer/export/combined.h"
 
+#include "common/backoff/contexts.h"
 #include "common/bit_set.h"
 #include "common/grams/gram_sorter.h"
-#include "scorer/export/gzip_writer.h"
 #include "common/logarithm.h"
-#include "scorer/walk/suggester.h"
+#include "lib/model/ranking.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -20,7 +20,7 @@ enum {
 };
 
 struct dictionary {
-    struct merged_model model;
+    struct description model;
     uint64_t *barred;
     double word_total;
     /* The key is the word's count, complemented, and then its id. The payload is its bigrams, each
@@ -39,7 +39,7 @@ static uint8_t frequency_of(double probability)
 
 static uint8_t word_frequency(const struct dictionary *dictionary, word_id word)
 {
-    return frequency_of((double)vocabulary_count(&dictionary->model.vocabulary, word) /
+    return frequency_of((double)description_frequency(&dictionary->model, word) /
                         dictionary->word_total);
 }
 
@@ -61,7 +61,7 @@ static uint64_t count_listed_at_least(const struct dictionary *dictionary, uint6
     uint64_t found = 0;
     for (word_id word = 1; word <= dictionary->model.vocabulary.size; word++)
         found += !bit_set_has(dictionary->barred, word) &&
-                 vocabulary_count(&dictionary->model.vocabulary, word) >= least_count;
+                 description_frequency(&dictionary->model, word) >= least_count;
     return found;
 }
 
@@ -75,7 +75,7 @@ static void bar_all_but_commonest(struct dictionary *dictionary, uint64_t max_wo
     }
     uint64_t places_left = max_words - count_listed_at_least(dictionary, fits);
     for (word_id word = 1; word <= dictionary->model.vocabulary.size; word++) {
-        uint64_t count = vocabulary_count(&dictionary->model.vocabulary, word);
+        uint64_t count = description_frequency(&dictionary->model, word);
         if (count >= fits || bit_set_has(dictionary->barred, word))
             continue;
         if (count == too_low && places_left > 0)
@@ -91,7 +91,7 @@ static void choose_words(struct dictionary *dictionary, const struct combined_se
     dictionary->barred = suggestion_flags_barred_words(&settings->suggestions, vocabulary);
     for (word_id word = 1; word <= vocabulary->size; word++) {
         if (!vocabulary_is_marker(vocabulary, word))
-            dictionary->word_total += (double)vocabulary_count(vocabulary, word);
+            dictionary->word_total += (double)description_frequency(&dictionary->model, word);
         if (!format_can_hold(vocabulary_spelling(vocabulary, word)))
             bit_set_add(dictionary->barred, word);
     }
@@ -116,31 +116,58 @@ static size_t encode_bigrams(const struct dictionary *dictionary, const struct r
     return length;
 }
 
-static void sort_words(struct dictionary *dictionary, const struct suggestion_flags *flags)
+static struct ranking create_ranking(size_t limit)
 {
-    const struct vocabulary *vocabulary = &dictionary->model.vocabulary;
-    struct context_walk walk;
-    struct suggester suggester;
-    context_walk_open(&walk, &dictionary->model, MIN_ORDER, dictionary->model.memory_bytes / 2);
-    suggester_open(&suggester, &dictionary->model, flags->max_followers, dictionary->barred);
-    uint8_t *payload = allocate(min_u64(flags->max_followers, vocabulary->size), BIGRAM_BYTES);
-    struct context *context = context_walk_next(&walk);
-    for (word_id word = 1; word <= vocabulary->size; word++) {
-        if (context && context->pivot < word)
-            context = context_walk_next(&walk);
+    return ranking_in(allocate(ranking_memory_bytes(limit), 1), limit);
+}
+
+/* The best words after a context are among its followers and the best of all `unigrams`. */
+static void rank_followers(const struct dictionary *dictionary,
+                           const struct backoff_context *context, const struct ranking *unigrams,
+                           struct ranking *best)
+{
+    ranking_clear(best);
+    for (size_t i = 0; i < context->follower_count; i++)
+        if (!bit_set_has(dictionary->barred, context->followers[i].word))
+            ranking_offer(best, context->followers[i].word, context->followers[i].probability);
+    for (size_t i = 0; i < unigrams->count; i++) {
+        const struct ranked_word unigram = unigrams->words[i];
+        if (!backoff_context_find(context, unigram.word))
+            ranking_offer(best, unigram.word, context->weight * unigram.probability);
+    }
+    ranking_settle(best);
+}
+
+static void sort_words(struct dictionary *dictionary, uint64_t max_followers)
+{
+    const struct description *model = &dictionary->model;
+    const size_t limit = min_u64(max_followers, model->vocabulary.size);
+    struct ranking unigrams = create_ranking(limit), best = create_ranking(limit);
+    for (word_id word = 1; word <= model->vocabulary.size; word++)
+        if (!bit_set_has(dictionary->barred, word))
+            ranking_offer(&unigrams, word, model->probabilities[word]);
+    ranking_settle(&unigrams);
+    uint8_t *payload = allocate(limit, BIGRAM_BYTES);
+    struct backoff_walk *walk = backoff_walk_open(model, model->settings.order > 1 ? 2 : 1);
+    const struct backoff_context *context = backoff_walk_next(walk);
+    for (word_id word = 1; word <= model->vocabulary.size; word++) {
+        if (context && context->words[0] < word)
+            context = backoff_walk_next(walk);
         if (bit_set_has(dictionary->barred, word))
             continue;
         struct gram key = {.pivot = 1,
-                           .rest = gram_key_add_word(MAX_COUNT - vocabulary_count(vocabulary, word),
+                           .rest = gram_key_add_word(MAX_COUNT - description_frequency(model, word),
                                                      word, MAX_WORD_BITS)};
-        if (context && context->pivot == word && context->support >= flags->min_bigram_count)
-            key.count = encode_bigrams(dictionary, suggester_rank(&suggester, context, RAW_COUNTS),
-                                       payload);
+        if (context && context->words[0] == word) {
+            rank_followers(dictionary, context, &unigrams, &best);
+            key.count = encode_bigrams(dictionary, &best, payload);
+        }
         gram_sorter_add(&dictionary->sorter, key, payload);
     }
+    backoff_walk_close(walk);
     free(payload);
-    suggester_close(&suggester);
-    context_walk_close(&walk);
+    free(best.words);
+    free(unigrams.words);
 }
 
 static void put_line(struct text_writer *out, const char *opening, struct text word,
@@ -187,18 +214,17 @@ static void put_words(struct text_writer *out, struct dictionary *dictionary)
 void combined_write(const struct combined_settings *settings)
 {
     struct dictionary dictionary = {0};
-    merged_model_open(&dictionary.model, &settings->model);
+    dictionary.model = description_open(settings->description);
     choose_words(&dictionary, settings);
     /* A count takes the room of two word ids. */
     dictionary.sorter =
-        gram_sorter_create_scratch(settings->path, (struct gram_shape){3, MAX_WORD_BITS, true},
-                                   dictionary.model.memory_bytes / 4);
-    sort_words(&dictionary, &settings->suggestions);
-    struct text_writer out =
-        (settings->gzip ? gzip_writer_create : text_writer_create)(settings->path);
+        gram_sorter_create_scratch(settings->file.path, (struct gram_shape){3, MAX_WORD_BITS, true},
+                                   settings->memory_bytes / 4);
+    sort_words(&dictionary, settings->suggestions.max_followers);
+    struct text_writer out = export_file_create(&settings->file);
     put_header(&out, settings);
     put_words(&out, &dictionary);
     text_writer_commit(&out);
     free(dictionary.barred);
-    merged_model_close(&dictionary.model);
+    description_close(&dictionary.model);
 }

@@ -34,7 +34,23 @@ declare_combined() {
     local -a compression=()
     [[ ${combined_path,,} != *.gz ]] || compression=(--gzip)
     result_task export-combined score words.combined "$combined_path" \
-        --in vocabulary totals "${shard_prefixes[@]/%/.2}" "${excluded_file[@]}" "${memory[@]}" \
-        -- export-combined "${whole_model[@]}" "${suggestions[@]}" --locale "${locale_tag:-en}" \
+        --in "${description_files[@]}" "${excluded_file[@]}" "${memory[@]}" \
+        -- export-combined --description "$description" "${excluded_flag[@]}" \
+        --max-followers "${max_followers:-10}" --locale "${locale_tag:-en}" \
         --max-words "${max_words:-0}" --date "${SOURCE_DATE_EPOCH:-0}" "${compression[@]}"
+}
+
+# From the current description, less the words of $excluded_file.
+declare_word_lists() {
+    [[ -z $combined_path ]] || declare_combined
+}
+
+# A keyboard looks back one word, where a model of order 2 does better than a longer one's bigrams.
+# Its description keeps all words, so that excluding one changes no other's frequency.
+declare_word_lists_of_counts() {
+    local -a inputs=()
+    word_lists_wanted || return 0
+    declare_description_of_counts described/bigrams 2 --order 2 --min-support "${min_bigram_count:-2}"
+    declare_word_lists
+    scratch "${description_files[@]}"
 }
