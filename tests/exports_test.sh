@@ -40,7 +40,7 @@ test_sections_with_no_ngram_are_empty() {
 test_excluded_words_give_way_to_the_next_best_and_are_not_exported() {
     cp "$SAMPLE" text.txt
     printf '\xef\xbb\xbfThe\r\n\r\n  YOU \r\nzebra' >excluded.txt
-    build_and_check --exclude-words excluded.txt --arpa model.arpa
+    build_and_check --exclude-words excluded.txt
     build model --exclude-words excluded.txt --combined en.combined
     expect_text en.combined "word=your,"
     if grep -iE '=(the|you),' en.combined; then fail "an excluded word was exported"; fi
