@@ -47,9 +47,11 @@ static void count_grams(const struct shard_totals *sum, const struct vocabulary 
     static const char *const names[MAX_ORDER + 1] = {"", "unigrams", "bigrams", "trigrams", "4grams", "5grams", "6grams", "7grams", "8grams", "9grams", "10grams"};
     for (word_id word = 1; word <= vocabulary->size; word++)
         summary->grams[1] += vocabulary_count(vocabulary, word) > 0;
-    for (unsigned order = MIN_ORDER; order <= summary->order; order++)
+    for (unsigned order = MIN_ORDER; order <= summary->order; order++) {
+        summary->singletons[order] = sum->histograms[order][RAW_COUNTS].grams[1];
         for (unsigned count = 1; count <= HISTOGRAM_COUNTS + 1; count++)
             summary->grams[order] += sum->histograms[order][RAW_COUNTS].grams[count];
+    }
     for (unsigned order = 1; order <= summary->order; order++)
         task_report_add_total(names[order], summary->grams[order]);
 }

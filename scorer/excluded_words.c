@@ -3,32 +3,76 @@
 #include "common/bit_set.h"
 #include "common/task_report.h"
 
-static const struct block_format excluded_format = {"EXCL", 1};
+#include <stdlib.h>
 
-void excluded_words_write(const char *path, const struct word_list *list,
+enum section {
+    IDS,
+    WORDS,
+    SECTION_COUNT,
+};
+
+static const struct block_format excluded_format = {"EXCL", 2};
+
+static uint64_t *find_listed(const struct word_list *list, struct text_settings settings,
+                             const struct vocabulary *vocabulary)
+{
+    uint64_t *found = bit_set_create(vocabulary->size);
+    for (size_t i = 0; i < list->count; i++)
+        bit_set_add(found, vocabulary_find(vocabulary, list->words[i]));
+    for (word_id id = 1; id <= vocabulary->size && settings.keep_case; id++) {
+        char *folded = phrase_fold(settings.kind, vocabulary_word(vocabulary, id));
+        if (word_list_has(list, text_of(folded)))
+            bit_set_add(found, id);
+        free(folded);
+    }
+    return found;
+}
+
+void excluded_words_write(const char *path, const char *list_path, struct text_settings settings,
                           const struct vocabulary *vocabulary)
 {
+    struct text_settings folding = settings;
+    folding.keep_case = false;
+    struct word_list list = word_list_open(list_path, folding);
+    uint64_t *found = find_listed(&list, settings, vocabulary), found_count = 0;
     struct block_writer writer = block_writer_create(path, &excluded_format);
-    uint64_t found = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        word_id word = vocabulary_find(vocabulary, list->words[i]);
-        if (word == NO_WORD || vocabulary_is_marker(vocabulary, word))
-            continue;
-        block_writer_put_number(&writer, word);
-        found++;
+    for (word_id id = 1; id <= vocabulary->size; id++) {
+        if (bit_set_has(found, id)) {
+            block_writer_put_number(&writer, id);
+            found_count++;
+        }
     }
     block_writer_end_section(&writer);
+    for (size_t i = 0; i < list.count; i++)
+        block_writer_put_text(&writer, list.words[i]);
+    for (word_id id = 1; id <= vocabulary->size; id++)
+        if (bit_set_has(found, id) && !word_list_has(&list, vocabulary_word(vocabulary, id)))
+            block_writer_put_text(&writer, vocabulary_word(vocabulary, id));
+    block_writer_end_section(&writer);
     block_writer_commit(&writer);
-    task_report_add_total("excluded_words", found);
-    if (found == 0)
+    task_report_add_total("excluded_words", found_count);
+    if (found_count == 0)
         task_report_add_warning("none of the %zu words in --exclude-words occurs in the text",
-                                list->count);
+                                list.count);
+    free(found);
+    word_list_free(&list);
+}
+
+static struct block_reader open_section(const char *path, enum section section)
+{
+    size_t count;
+    struct block_section *sections = block_file_sections(path, &excluded_format, &count);
+    if (count != SECTION_COUNT)
+        fail_damaged(path, "it should have two sections");
+    struct block_reader reader = block_reader_open(sections[section]);
+    free(sections);
+    return reader;
 }
 
 uint64_t *excluded_words_read(const char *path, const struct vocabulary *vocabulary)
 {
     uint64_t *excluded = bit_set_create(vocabulary->size);
-    struct block_reader reader = block_reader_open(block_file_only_section(path, &excluded_format));
+    struct block_reader reader = open_section(path, IDS);
     while (block_reader_has_record(&reader)) {
         uint64_t word = block_reader_get_number(&reader);
         if (word > vocabulary->size)
@@ -37,4 +81,13 @@ uint64_t *excluded_words_read(const char *path, const struct vocabulary *vocabul
     }
     block_reader_close(&reader);
     return excluded;
+}
+
+void excluded_words_visit(const char *path, void (*visit)(void *context, struct text word),
+                          void *context)
+{
+    struct block_reader reader = open_section(path, WORDS);
+    while (block_reader_has_record(&reader))
+        visit(context, block_reader_get_text(&reader));
+    block_reader_close(&reader);
 }

@@ -1,14 +1,17 @@
-/* --exclude-words, resolved against the vocabulary: a block file of word ids, as varints. */
+/* --exclude-words, resolved against the vocabulary. A block file of two sections: the ids, as
+ * varints, then the words, also those that the vocabulary lacks. */
 #ifndef SCORER_EXCLUDED_WORDS_H
 #define SCORER_EXCLUDED_WORDS_H
 
 #include "common/model/vocabulary.h"
 #include "common/text/word_list.h"
 
-/* Words that the vocabulary lacks need no excluding, and are passed over. */
-void excluded_words_write(const char *path, const struct word_list *list,
+/* Where case is kept, a listed word is excluded in all its spellings. */
+void excluded_words_write(const char *path, const char *list_path, struct text_settings settings,
                           const struct vocabulary *vocabulary);
 /* Returns a bit set; release it with free(). */
 uint64_t *excluded_words_read(const char *path, const struct vocabulary *vocabulary);
+void excluded_words_visit(const char *path, void (*visit)(void *context, struct text word),
+                          void *context);
 
 #endif

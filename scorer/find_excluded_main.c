@@ -8,7 +8,7 @@ int main(int argc, char **argv)
     const struct option_spec options[] = {
         {"--words FILE", OPTION_TEXT, &list_path, REQUIRED, "one word a line"},
         {"--vocabulary FILE", OPTION_TEXT, &vocabulary_path, REQUIRED, "from merge-vocabulary"},
-        {"--tokenizer NAME", OPTION_TEXT, &tokenizer, OPTIONAL, "as the text was counted (words)"},
+        {"--tokenizer SETTINGS", OPTION_TEXT, &tokenizer, OPTIONAL, "as the text was counted (words)"},
         {"--output FILE", OPTION_TEXT, &path, REQUIRED, "for score and the exports"},
     };
     const struct command_spec command = {
@@ -18,11 +18,9 @@ int main(int argc, char **argv)
         .options = options,
         .option_count = LENGTH_OF(options)};
     options_parse(&command, argc, argv);
-    struct word_list list = word_list_read(list_path, tokenizer_kind_named(tokenizer));
     struct vocabulary vocabulary = vocabulary_open(vocabulary_path);
-    excluded_words_write(path, &list, &vocabulary);
+    excluded_words_write(path, list_path, text_settings_from(tokenizer, "--tokenizer"), &vocabulary);
     vocabulary_close(&vocabulary);
-    word_list_free(&list);
     task_report_print();
     return 0;
 }

@@ -118,7 +118,7 @@ test_a_big_vocabulary_in_one_line_is_counted_exactly_in_little_memory() {
 # The loops choose 64-bit or 128-bit keys by the bits of a word's id, each at its own width.
 test_counts_are_exact_wherever_keys_outgrow_64_bits() {
     local case order bits
-    for case in 5:{12..17} 4:{15..19}; do
+    for case in 10:{5..7} 10:13 7:{8..11} 5:{12..17} 4:{15..19}; do
         order=${case%:*} bits=${case#*:}
         seq $((9 << bits - 4)) | tr 0-9 a-j | paste -d ' ' - - - - - - - - | sed 's/ *$//' >text.txt
         expect_exact_counts "$order" --memory 2G

@@ -87,6 +87,40 @@ test_a_changed_flag_reruns_only_what_depends_on_it() {
     [[ ! -e model/trigrams.json ]]
 }
 
+test_the_id_covers_the_counts_and_the_settings_and_nothing_else() {
+    local name ids
+    echo 'dog bites man' >text.txt
+    build first
+    build sharded --shards 3 --spill-entries 2 --max-followers 1
+    build discounted --discount 0.5
+    build modified --smoothing mkn 2>/dev/null
+    build split --tokenizer whitespace
+    echo 'man bites dog' >text.txt
+    build turned
+    expect_equal "$(jq .model_id first/model.json)" "$(jq .model_id sharded/model.json)"
+    ids=$(jq .model_id {first,discounted,modified,split,turned}/model.json | sort -u | wc -l)
+    expect_equal 5 "$ids"
+    for name in turned/counts.sqlite discounted/normalized.sqlite; do
+        cp -r first "mixed-${name%/*}"
+        cp "$name" "mixed-${name%/*}"
+        expect_failure 1 "${name#*/}" spillgram prob --model "mixed-${name%/*}" dog
+    done
+}
+
+test_no_tables_leaves_out_only_the_tables() {
+    cp "$SAMPLE" text.txt
+    build whole
+    build model --no-tables
+    rm whole/{trigrams,bigrams,bigrams_support}.json
+    expect_same_results whole model
+}
+
+test_a_bad_source_date_epoch_fails_before_any_work() {
+    cp "$SAMPLE" text.txt
+    SOURCE_DATE_EPOCH=yesterday expect_failure 2 SOURCE_DATE_EPOCH build model --combined en.combined
+    [[ ! -e model ]]
+}
+
 test_invalid_bytes_get_one_warning_with_their_line_in_a_file_of_many_chunks() {
     awk 'BEGIN { for (i = 1; i <= 400000; i++) print i == 333333 || i == 390000 ? "caf\351 noir" : "one more line of text" }' >text.txt
     build model --workers 2 --no-sqlite 2>stderr

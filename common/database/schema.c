@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 struct page_file *schema_create_database(const char *path, uint32_t application_id,
-                                         const char *tables, struct shard_set shards)
+                                         const char *tables, const char *model_id)
 {
     char *script = format_string("PRAGMA application_id = %u; PRAGMA user_version = %d;"
                                  "CREATE TABLE model(model_id TEXT); %s",
@@ -14,10 +14,8 @@ struct page_file *schema_create_database(const char *path, uint32_t application_
     struct page_file *file = page_file_create(path, script);
     free(script);
 
-    char *model_id = vocabulary_model_id(shards.vocabulary, shards.model_order);
     struct btree *model = btree_create(file, "model", BTREE_TABLE);
     btree_add_row(model, (struct sql_value[]){sql_text(text_of(model_id))}, 1);
     btree_finish(model);
-    free(model_id);
     return file;
 }

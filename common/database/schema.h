@@ -14,6 +14,6 @@ enum {
 
 /* Starts a database with `tables`, the format's marks, and the table `model(model_id)`. */
 struct page_file *schema_create_database(const char *path, uint32_t application_id,
-                                         const char *tables, struct shard_set shards);
+                                         const char *tables, const char *model_id);
 
 #endif

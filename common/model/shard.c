@@ -20,6 +20,13 @@ void shard_writer_commit(struct gram_writer *writer)
     block_writer_commit(&writer->blocks);
 }
 
+void shard_set_fail_too_many(struct shard_set set, size_t reader_bytes, size_t memory_bytes)
+{
+    fail_needs_memory(memory_bytes + reader_bytes, "reading %zu shards takes %zu MB, too much of the %zu MB that a task can have; "
+                      "raise --memory, and the run resumes here, or lower --shards",
+                      set.count, reader_bytes >> 20, memory_bytes >> 20);
+}
+
 void shard_reader_open(struct shard_reader *reader, struct shard_set set, unsigned order)
 {
     *reader = (struct shard_reader){.has_adjusted = order < set.model_order,

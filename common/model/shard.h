@@ -33,6 +33,9 @@ struct shard_set {
     unsigned model_order;
 };
 
+/* Asks for more memory, for a task whose readers of all shards, `reader_bytes`, leave it too little. */
+_Noreturn void shard_set_fail_too_many(struct shard_set set, size_t reader_bytes, size_t memory_bytes);
+
 /* Reads one order of a set as one sorted stream. Memory: BLOCK_BYTES for each shard.
  *
  *   for (shard_reader_open(&reader, set, 3); !shard_reader_at_end(&reader);

@@ -6,12 +6,13 @@
 
 #include <stdlib.h>
 
-static const struct block_format totals_format = {"STOT", 2};
+static const struct block_format totals_format = {"STOT", 3};
 
 void shard_totals_write(const char *prefix, const struct shard_totals *totals)
 {
     char *path = format_string("%s.1", prefix);
     struct block_writer writer = block_writer_create(path, &totals_format);
+    block_writer_put_number(&writer, totals->digest);
     for (unsigned order = MIN_ORDER; order <= MAX_ORDER; order++)
         for (enum count_kind kind = RAW_COUNTS; kind < COUNT_KINDS; kind++)
             for (unsigned count = 1; count <= HISTOGRAM_COUNTS + 1; count++)
@@ -32,6 +33,7 @@ void shard_totals_add_file(struct shard_totals *sum, const char *prefix)
 {
     char *path = format_string("%s.1", prefix);
     struct block_reader reader = block_reader_open(block_file_only_section(path, &totals_format));
+    sum->digest += block_reader_get_number(&reader);
     for (unsigned order = MIN_ORDER; order <= MAX_ORDER; order++)
         for (enum count_kind kind = RAW_COUNTS; kind < COUNT_KINDS; kind++)
             for (unsigned count = 1; count <= HISTOGRAM_COUNTS + 1; count++)
@@ -44,4 +46,14 @@ void shard_totals_add_file(struct shard_totals *sum, const char *prefix)
     }
     block_reader_close(&reader);
     free(path);
+}
+
+uint64_t shard_totals_read_digest(const char *prefix)
+{
+    char *path = format_string("%s.1", prefix);
+    struct block_reader reader = block_reader_open(block_file_only_section(path, &totals_format));
+    uint64_t digest = block_reader_get_number(&reader);
+    block_reader_close(&reader);
+    free(path);
+    return digest;
 }

@@ -1,6 +1,6 @@
 #include "common/model/totals.h"
 
-static const struct block_format totals_format = {"TOTL", 2};
+static const struct block_format totals_format = {"TOTL", 3};
 
 static double lowest_probability(const struct totals_summary *summary, uint32_t continuations,
                                  word_id vocabulary_size)

@@ -14,6 +14,7 @@ struct totals_summary {
     uint64_t order;
     uint64_t smoothing;            /* enum smoothing */
     uint64_t grams[MAX_ORDER + 1]; /* distinct n-grams by order; at order 1, words that were seen */
+    uint64_t singletons[MAX_ORDER + 1]; /* by order from 2: the n-grams that occur once */
     struct discounts discounts[MAX_ORDER + 1][COUNT_KINDS]; /* by order */
     struct context_weights unigram_weights;
 };

@@ -3,8 +3,6 @@
 #include "common/checksum.h"
 #include "common/memory.h"
 
-#include <inttypes.h>
-
 static const struct block_format vocabulary_format = {"VOCA", 1};
 
 struct vocabulary vocabulary_open(const char *path)
@@ -57,12 +55,6 @@ word_id vocabulary_find(const struct vocabulary *vocabulary, struct text word)
     return NO_WORD;
 }
 
-char *vocabulary_model_id(const struct vocabulary *vocabulary, unsigned order)
-{
-    const struct array_entry *records = &vocabulary->file.index[0];
-    return format_string("%016" PRIx64, checksum_bytes(records, sizeof *records, order));
-}
-
 void vocabulary_check_fits_order(uint64_t size, unsigned order)
 {
     word_id limit = max_words_at_order(order);
@@ -74,8 +66,8 @@ void vocabulary_check_fits_order(uint64_t size, unsigned order)
 
 void vocabulary_fail_too_large(const struct vocabulary *vocabulary, size_t memory_bytes)
 {
-    fail("a vocabulary of %u words needs more than the %zu MB that each worker has; raise --memory "
-         "or lower --workers, and the run resumes here",
+    fail_needs_memory(0, "a vocabulary of %u words needs more than the %zu MB that a task can have; "
+         "raise --memory, and the run resumes here, or keep fewer with --vocab-size",
          vocabulary->size, memory_bytes >> 20);
 }
 

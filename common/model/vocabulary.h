@@ -79,13 +79,9 @@ uint64_t vocabulary_count(const struct vocabulary *vocabulary, word_id id);
 /* NO_WORD for a word that is not there. */
 word_id vocabulary_find(const struct vocabulary *vocabulary, struct text word);
 
-/* Names the counts that a model's files were made from, so that a mixed directory is noticed. It is
- * the same however the text was saved or split. The caller frees the 16 hexadecimal digits. */
-char *vocabulary_model_id(const struct vocabulary *vocabulary, unsigned order);
-
 /* Fails, naming the limit, if so many words do not fit the keys of this order. */
 void vocabulary_check_fits_order(uint64_t size, unsigned order);
-/* Fails with the limit's explanation, for a task whose tables by word outgrow its memory. */
+/* Asks for more memory, for a task whose tables by word outgrow its `memory_bytes`. */
 _Noreturn void vocabulary_fail_too_large(const struct vocabulary *vocabulary, size_t memory_bytes);
 
 /* The shard of every n-gram whose pivot is this word. */

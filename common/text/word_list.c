@@ -1,17 +1,19 @@
 #include "common/text/word_list.h"
 
-#include "common/memory.h"
-#include "common/text/phrase.h"
+#include "common/buffer.h"
+#include "common/files.h"
+#include "common/progress.h"
+#include "common/utf8.h"
 #include "lib/text/characters.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 enum {
     LIST_MAX_BYTES = 256 << 20,
-    READ_BYTES = 64 << 10,
     NAMED_LINES = 5,
     BYTE_ORDER_MARK = 0xfeff,
+    /* Beside a word's own bytes: malloc's share, its slot in the list, and the sort's. */
+    BYTES_PER_WORD = 64,
 };
 
 /* Under `whitespace` a no-break space can be part of a word, so there only ASCII is trimmed. */
@@ -23,54 +25,112 @@ static bool is_padding(int32_t code, enum tokenizer_kind kind)
            (code < 0x80 || kind != TOKENIZER_WHITESPACE);
 }
 
-/* Returns the line without its padding, and moves past its LF, CR or CRLF. */
-static struct text next_line(const char **at, const char *end, enum tokenizer_kind kind)
+void word_collector_begin_file(struct word_collector *collector, struct text content,
+                               const char *name)
 {
-    struct text line = {*at, 0};
-    while (*at < end && **at != '\n' && **at != '\r') {
-        const char *before = *at;
-        if (is_padding(utf8_next(at, end), kind))
-            continue;
-        if (!line.length)
-            line.bytes = before;
-        line.length = (size_t)(*at - line.bytes);
-    }
-    if (*at < end)
-        *at += end - *at >= 2 && memcmp(*at, "\r\n", 2) == 0 ? 2 : 1;
-    return line;
+    const char *objection = utf8_objection(content);
+    if (objection)
+        fail("%s is not UTF-8 text: %s; save the list as UTF-8", name, objection);
+    struct text_settings folding = collector->settings;
+    folding.keep_case = false;
+    if (!collector->reader)
+        collector->reader = phrase_reader_open(&folding);
+    collector->name = name;
+    collector->unread = content;
+    collector->line_number = collector->left_out = 0;
+    collector->first_word = collector->list.count;
 }
 
-/* A line is a word if the tokenizer takes all of it as one; "f*" must not stand for "f". */
-static bool add_line(struct word_list *list, struct phrase_reader *reader, struct text line,
-                     enum tokenizer_kind kind)
+bool word_collector_next_line(struct word_collector *collector, struct text *line)
 {
-    if (line.length > WORD_MAX_BYTES)
+    const char *at = collector->unread.bytes, *end = text_end(collector->unread);
+    for (*line = (struct text){at, 0}; !line->length && at < end; collector->line_number++) {
+        while (at < end && *at != '\n' && *at != '\r') {
+            const char *before = at;
+            if (!is_padding(utf8_next(&at, end), collector->settings.kind))
+                *line = text_between(line->length ? line->bytes : before, at);
+        }
+        if (at < end)
+            at += end - at >= 2 && memcmp(at, "\r\n", 2) == 0 ? 2 : 1;
+    }
+    collector->unread = text_between(at, end);
+    return line->length > 0;
+}
+
+/* A word's spelling lies after its NUL, and is empty where it is the word itself. */
+static char *spelling_of(struct text word)
+{
+    return (char *)text_end(word) + 1;
+}
+
+static void store_word(struct word_collector *collector, struct text word, struct text spelling)
+{
+    struct word_list *list = &collector->list;
+    if (text_equal(word, spelling))
+        spelling.length = 0;
+    collector->used_bytes += BYTES_PER_WORD + word.length + spelling.length;
+    if (collector->memory_bytes && collector->used_bytes > collector->memory_bytes)
+        fail_needs_memory(0, "%s, line %zu: the %zu words so far fill the %zu MB that they may use; raise --memory, "
+             "or give a shorter list (a .dic without its .aff beside it gives only the stems)",
+             collector->name, collector->line_number, list->count, collector->memory_bytes >> 20);
+    char *copy = allocate(word.length + spelling.length + 2, 1);
+    memcpy((char *)mempcpy(copy, word.bytes, word.length) + 1, spelling.bytes, spelling.length);
+    list->words = grow_array(list->words, &list->capacity, list->count + 1, sizeof *list->words);
+    list->words[list->count++] = (struct text){copy, word.length};
+    progress_tick();
+}
+
+/* "f*" must not stand for "f", so the token has to be the whole text. */
+bool word_collector_try(struct word_collector *collector, struct text written)
+{
+    if (written.length > WORD_MAX_BYTES)
         return false;
-    struct phrase phrase = phrase_read(reader, line, PHRASE_TYPING);
+    struct phrase phrase = phrase_read(collector->reader, written, PHRASE_TYPING);
     if (phrase.count != 2 || phrase.tokens[1].marker != TOKEN_FIRST_SPELLING)
         return false;
-    char *word = phrase_fold(kind, line);
-    if (!text_equal(text_of(word), phrase.tokens[1].word)) {
-        free(word);
-        return false;
-    }
-    list->words = grow_array(list->words, &list->capacity, list->count + 1, sizeof *list->words);
-    list->words[list->count++] = text_of(word);
-    return true;
+    const struct phrase_token *token = &phrase.tokens[1];
+    char *folded = phrase_fold(collector->settings.kind, written);
+    bool is_whole = text_equal(text_of(folded), token->word);
+    free(folded);
+    if (is_whole)
+        store_word(collector, collector->settings.keep_case ? written : token->word,
+                   written);
+    return is_whole;
 }
 
-static void warn_of_line(const char *name, size_t number, struct text line,
-                         enum tokenizer_kind kind)
+void word_collector_add(struct word_collector *collector, struct text written)
 {
-    if (utf8_count_invalid(line)) {
-        warning("%s, line %zu is left out: it is not valid UTF-8; save the list as UTF-8", name,
-                number);
+    if (word_collector_try(collector, written) || ++collector->left_out > NAMED_LINES)
+        return;
+    if (utf8_count_invalid(written)) {
+        warning("%s, line %zu is left out: it is not valid UTF-8; save the list as UTF-8",
+                collector->name, collector->line_number);
         return;
     }
-    struct text quoted = utf8_quotable_start(line);
-    warning("%s, line %zu is left out: '%.*s%s' is not one word to the %s tokenizer", name, number,
-            (int)quoted.length, quoted.bytes, quoted.length < line.length ? "..." : "",
-            tokenizer_kind_name(kind));
+    struct text quoted = utf8_quotable_start(written);
+    warning("%s, line %zu is left out: '%.*s%s' is not one word to the %s tokenizer",
+            collector->name, collector->line_number, (int)quoted.length, quoted.bytes,
+            quoted.length < written.length ? "..." : "", spillgram_tokenizer_kind_name(collector->settings.kind));
+}
+
+static bool shows_lower_case(struct text word)
+{
+    const char *spelling = spelling_of(word);
+    return !*spelling || strpbrk(spelling, "abcdefghijklmnopqrstuvwxyz");
+}
+
+/* A list all in capitals, as lexicons are, says nothing of how its words are spelled. */
+void word_collector_end_file(struct word_collector *collector)
+{
+    const struct word_list *list = &collector->list;
+    if (collector->left_out > NAMED_LINES)
+        warning("%s: in all, %zu lines are left out; write one word a line", collector->name,
+                collector->left_out);
+    for (size_t i = collector->first_word; i < list->count; i++)
+        if (shows_lower_case(list->words[i]))
+            return;
+    for (size_t i = collector->first_word; i < list->count; i++)
+        *spelling_of(list->words[i]) = '\0';
 }
 
 static int compare_words(const void *a, const void *b)
@@ -78,66 +138,81 @@ static int compare_words(const void *a, const void *b)
     return text_compare(*(const struct text *)a, *(const struct text *)b);
 }
 
-static void sort_distinct(struct word_list *list)
+static int compare_words_then_spellings(const void *a, const void *b)
 {
-    if (!list->count)
-        return;
-    qsort(list->words, list->count, sizeof *list->words, compare_words);
-    size_t kept = 1;
-    for (size_t i = 1; i < list->count; i++) {
-        if (text_equal(list->words[i], list->words[kept - 1]))
-            free((char *)list->words[i].bytes);
-        else
-            list->words[kept++] = list->words[i];
-    }
-    list->count = kept;
+    const struct text *first = a, *second = b;
+    int order = text_compare(*first, *second);
+    return order ? order : strcmp(spelling_of(*first), spelling_of(*second));
 }
 
-struct word_list word_list_parse(struct text content, const char *name, enum tokenizer_kind kind)
+struct word_list word_collector_finish(struct word_collector *collector)
 {
-    const char *objection = utf8_objection(content);
-    if (objection)
-        fail("%s is not UTF-8 text: %s; save the list as UTF-8", name, objection);
-    struct word_list list = {0};
-    struct phrase_reader *reader = phrase_reader_create(kind);
-    size_t number = 0, left_out = 0;
-    for (const char *at = content.bytes, *end = at + content.length; at < end;) {
-        struct text line = next_line(&at, end, kind);
-        number++;
-        if (line.length && !add_line(&list, reader, line, kind) && ++left_out <= NAMED_LINES)
-            warn_of_line(name, number, line, kind);
+    struct word_list list = collector->list;
+    phrase_reader_free(collector->reader);
+    if (!list.count)
+        return list;
+    qsort(list.words, list.count, sizeof *list.words, compare_words_then_spellings);
+    size_t kept = 1;
+    for (size_t i = 1; i < list.count; i++) {
+        if (text_equal(list.words[i], list.words[kept - 1]))
+            free((char *)list.words[i].bytes);
+        else
+            list.words[kept++] = list.words[i];
     }
-    if (left_out > NAMED_LINES)
-        warning("%s: in all, %zu lines are left out; write one word a line", name, left_out);
-    phrase_reader_free(reader);
-    sort_distinct(&list);
+    list.count = kept;
+    return list;
+}
+
+static struct word_list parse_lines(struct text content, const char *name, struct text_settings settings)
+{
+    struct word_collector collector = {.settings = settings};
+    word_collector_begin_file(&collector, content, name);
+    for (struct text line; word_collector_next_line(&collector, &line);)
+        word_collector_add(&collector, line);
+    word_collector_end_file(&collector);
+    return word_collector_finish(&collector);
+}
+
+struct text word_list_load(const char *path, const char *encoding)
+{
+    size_t length;
+    char *bytes = read_whole_file(path, &length);
+    if (!bytes)
+        fail_errno("cannot read %s", path);
+    if (length > LIST_MAX_BYTES)
+        fail("%s is too big for a word list; the limit is %d MB", path, LIST_MAX_BYTES >> 20);
+    if (encoding)
+        fail("%s is in %s; save it as UTF-8", path, encoding);
+    return (struct text){bytes, length};
+}
+
+struct word_list word_list_open(const char *path, struct text_settings settings)
+{
+    struct text content = word_list_load(path, NULL);
+    struct word_list list = parse_lines(content, path, settings);
+    free((char *)content.bytes);
     return list;
 }
 
 struct word_list word_list_read(const char *path, enum tokenizer_kind kind)
 {
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        fail_errno("cannot read %s", path);
-    char *bytes = NULL;
-    size_t length = 0, capacity = 0;
-    do {
-        bytes = grow_array(bytes, &capacity, length + READ_BYTES, 1);
-        length += fread(bytes + length, 1, READ_BYTES, file);
-        if (ferror(file))
-            fail_errno("cannot read %s", path);
-        if (length > LIST_MAX_BYTES)
-            fail("%s is too big for a word list; the limit is %d MB", path, LIST_MAX_BYTES >> 20);
-    } while (!feof(file));
-    fclose(file);
-    struct word_list list = word_list_parse((struct text){bytes, length}, path, kind);
-    free(bytes);
-    return list;
+    return word_list_open(path, (struct text_settings){.kind = kind, .rules = TEXT_RULES_FIRST});
+}
+
+struct word_list word_list_parse(struct text content, const char *name, enum tokenizer_kind kind)
+{
+    return parse_lines(content, name, (struct text_settings){.kind = kind, .rules = TEXT_RULES_FIRST});
 }
 
 bool word_list_has(const struct word_list *list, struct text word)
 {
     return list->count && bsearch(&word, list->words, list->count, sizeof word, compare_words);
+}
+
+struct text word_list_spelling(const struct word_list *list, size_t index)
+{
+    const char *spelling = spelling_of(list->words[index]);
+    return *spelling ? text_of(spelling) : list->words[index];
 }
 
 void word_list_free(struct word_list *list)

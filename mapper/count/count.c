@@ -20,6 +20,7 @@ enum {
 struct counter {
     const struct count_settings *settings;
     struct tokenizer *tokenizer;
+    struct token_words words;
     struct run_sorter sorter;
     struct array_writer words_file;
     uint32_t *tokens;
@@ -47,8 +48,10 @@ static void allocate_buffers(struct counter *counter)
     size_t table_bytes = max_u64(usable / 8, TOKENIZER_MIN_BUDGET), spelling_bytes = usable / 5;
     size_t entries =
         (usable - table_bytes - spelling_bytes) / 2 / run_key_bytes(counter->sorter.order);
-    counter->tokenizer = tokenizer_create(settings->tokenizer, table_bytes);
+    counter->tokenizer = counter->words.tokenizer = tokenizer_open(&settings->text, table_bytes);
     counter->spelling_limit = spelling_bytes / RUN_VOCABULARY_BYTES_PER_TOKEN - READ_STEP_TOKENS;
+    if (counter->words.usual)
+        counter->spelling_limit /= 2;
     counter->run_entries = min_u64(entries, MAX_RUN_TOKENS);
     if (settings->spill_entries)
         counter->run_entries = min_u64(counter->run_entries, settings->spill_entries);
@@ -73,20 +76,24 @@ static void spill(struct counter *counter)
 {
     uint32_t context[MAX_ORDER];
     size_t context_length = counter->sorter.order - 1;
-    size_t kept = min_u64(context_length, counter->token_count);
+    /* One token more shows whether the context's first word starts a sentence. */
+    size_t kept = min_u64(context_length + 1, counter->token_count);
     memcpy(context, counter->tokens + counter->token_count - kept, kept * sizeof *context);
 
+    token_words_prepare(&counter->words, counter->tokens, counter->token_count);
     for (size_t start = counter->context_count; start < counter->token_count;) {
         size_t before = min_u64(context_length, start);
         size_t entries = min_u64(counter->run_entries, counter->token_count - start);
         struct token_span span = {counter->tokens + start - before, before, before + entries};
         struct run_vocabulary vocabulary = run_vocabulary_build(
-            counter->tokenizer, span, counter->sorter.shard_count, &counter->words_file);
-        run_sort_and_write(&counter->sorter, span, &vocabulary);
+            &counter->words, span, counter->sorter.shard_count, &counter->words_file);
+        if (!counter->settings->words_only)
+            run_sort_and_write(&counter->sorter, span, &vocabulary);
         run_vocabulary_free(&vocabulary);
         task_report_add_total("runs", 1);
         start += entries;
     }
+    token_words_finish(&counter->words);
     tokenizer_forget(counter->tokenizer, context, kept);
     memcpy(counter->tokens, context, kept * sizeof *context);
     counter->context_count = counter->token_count = kept;
@@ -138,6 +145,14 @@ static void create_outputs(struct counter *counter)
     }
 }
 
+static const struct vocabulary *open_if_given(const char *path, struct vocabulary *vocabulary)
+{
+    if (!path)
+        return NULL;
+    *vocabulary = vocabulary_open(path);
+    return vocabulary;
+}
+
 void count_chunk(const struct count_settings *settings)
 {
     const struct slice_list *slices = &settings->slices;
@@ -146,6 +161,9 @@ void count_chunk(const struct count_settings *settings)
         .sorter = {.order = (unsigned)settings->order, .shard_count = settings->shard_count}};
     for (size_t i = 0; i < slices->count; i++)
         counter.bytes_in_all += slices->items[i].length;
+    struct vocabulary usual, chosen;
+    counter.words.usual = open_if_given(settings->usual_path, &usual);
+    counter.words.chosen = open_if_given(settings->chosen_path, &chosen);
     create_outputs(&counter);
     allocate_buffers(&counter);
 
@@ -164,4 +182,8 @@ void count_chunk(const struct count_settings *settings)
     task_report_add_total("text_bytes", counter.bytes_in_all);
     free(counter.sorter.shard_writers);
     free(findings);
+    if (settings->usual_path)
+        vocabulary_close(&usual);
+    if (settings->chosen_path)
+        vocabulary_close(&chosen);
 }

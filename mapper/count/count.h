@@ -2,7 +2,10 @@
  *
  * Tokens collect in a buffer until it or the table of spellings is full. The buffer is then sorted
  * and spilled, and its last few tokens stay as the next run's context, so a sentence of any length
- * is counted exactly. Only the highest order is counted; reconcile derives the others. */
+ * is counted exactly. Only the highest order is counted; reconcile derives the others.
+ *
+ * A survey is a first pass that writes only the words, to find the common ones or their usual
+ * spellings. */
 #ifndef MAPPER_COUNT_COUNT_H
 #define MAPPER_COUNT_COUNT_H
 
@@ -14,7 +17,9 @@
 struct count_settings {
     struct slice_list slices;
     const char *prefix;
-    enum tokenizer_kind tokenizer;
+    struct text_settings text;
+    const char *usual_path, *chosen_path; /* the vocabularies of token_words.h, or NULL */
+    bool words_only;
     uint64_t order, shard_count;
     uint64_t memory_bytes;
     uint64_t spill_entries; /* 0 leaves it to the memory */

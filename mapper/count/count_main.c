@@ -13,8 +13,11 @@ int main(int argc, char **argv)
         {"--output PREFIX", OPTION_TEXT, &settings.prefix, REQUIRED,
          "writes PREFIX.words and PREFIX.0000, PREFIX.0001..."},
         {"--order N", OPTION_NUMBER, &settings.order, OPTIONAL, "2 to 10 (3)"},
-        {"--tokenizer NAME", OPTION_TEXT, &tokenizer, OPTIONAL,
-         "words, whitespace or legacy (words)"},
+        {"--tokenizer SETTINGS", OPTION_TEXT, &tokenizer, OPTIONAL,
+         "such as words-2,locale=fr (words)"},
+        {"--words-only", OPTION_FLAG, &settings.words_only, OPTIONAL, "a survey: write only PREFIX.words"},
+        {"--usual FILE", OPTION_TEXT, &settings.usual_path, OPTIONAL, "keep case, with the usual spellings of this vocabulary"},
+        {"--chosen FILE", OPTION_TEXT, &settings.chosen_path, OPTIONAL, "from choose-vocabulary; other words count as <unk>"},
         {"--shards N", OPTION_NUMBER, &settings.shard_count, OPTIONAL, "hash partitions (1)"},
         {"--memory SIZE", OPTION_SIZE, &settings.memory_bytes, OPTIONAL,
          "this task's share (512M)"},
@@ -31,8 +34,11 @@ int main(int argc, char **argv)
     options_check_range("--order", settings.order, MIN_ORDER, MAX_ORDER);
     options_check_range("--shards", settings.shard_count, 1, MAX_SHARDS);
     options_check_range("--memory", settings.memory_bytes, COUNT_MIN_MEMORY_BYTES, INT64_MAX);
-    settings.tokenizer = tokenizer_kind_named(tokenizer);
+    settings.text = text_settings_from(tokenizer, "--tokenizer");
+    if (settings.words_only)
+        settings.shard_count = 0;
     count_chunk(&settings);
-    task_report_print();
+    if (!settings.words_only)
+        task_report_print();
     return 0;
 }

@@ -1,9 +1,9 @@
 #include "mapper/count/run_vocabulary.h"
 
+#include "common/bit_set.h"
 #include "common/grams/gram_sorter.h"
 #include "common/memory.h"
 #include "common/model/run_files.h"
-#include "common/model/vocabulary.h"
 
 #include <stdlib.h>
 
@@ -22,26 +22,41 @@ static uint64_t *tally_tokens(struct token_span span, uint32_t token_limit)
     return tallies;
 }
 
-static bool is_context(struct token_span span, uint32_t token)
+static uint64_t *find_used_tokens(struct token_span span, const uint64_t *tallies, uint32_t limit)
 {
+    uint64_t *used = bit_set_create(limit);
     for (size_t i = 0; i < span.context_count; i++)
-        if (span.tokens[i] == token)
-            return true;
-    return false;
+        bit_set_add(used, span.tokens[i]);
+    for (uint32_t token = 0; token < limit; token++)
+        if (tallies[token])
+            bit_set_add(used, token);
+    return used;
+}
+
+/* TOKEN_UNKNOWN takes the place, and the tallies, of the words that were not chosen. */
+static void merge_unknown_tokens(const struct token_words *words, uint64_t *used, uint64_t *tallies)
+{
+    for (uint32_t token = 0; token < words->limit; token++) {
+        if (bit_set_has(used, token) && token_words_is_unknown(words, token)) {
+            tallies[TOKEN_UNKNOWN] += tallies[token];
+            bit_set_add(used, TOKEN_UNKNOWN);
+            bit_set_remove(used, token);
+        }
+    }
 }
 
 /* The sort's records hold a word's prefix as the rest and its token as the count. */
-static int compare_spellings(const void *a, const void *b, void *tokenizer)
+static int compare_spellings(const void *a, const void *b, void *words)
 {
     uint32_t first = (uint32_t)((const struct gram *)a)->count;
     uint32_t second = (uint32_t)((const struct gram *)b)->count;
-    int order = text_compare(tokenizer_word(tokenizer, first), tokenizer_word(tokenizer, second));
+    int order = text_compare(token_words_word(words, first), token_words_word(words, second));
     return order ? order
-                 : text_compare(tokenizer_spelling(tokenizer, first),
-                                tokenizer_spelling(tokenizer, second));
+                 : text_compare(token_words_spelling(words, first),
+                                token_words_spelling(words, second));
 }
 
-static const struct gram *sort_spellings(const struct tokenizer *tokenizer, struct gram *records,
+static const struct gram *sort_spellings(const struct token_words *words, struct gram *records,
                                          size_t count)
 {
     struct gram *sorted = gram_sort(records, records + count, count, 0, 0, 64);
@@ -50,24 +65,27 @@ static const struct gram *sort_spellings(const struct tokenizer *tokenizer, stru
             end++;
         if (end - start > 1)
             qsort_r(sorted + start, end - start, sizeof *sorted, compare_spellings,
-                    (void *)tokenizer);
+                    (void *)words);
     }
     return sorted;
 }
 
-struct run_vocabulary run_vocabulary_build(const struct tokenizer *tokenizer,
+struct run_vocabulary run_vocabulary_build(const struct token_words *words,
                                            struct token_span span, size_t shard_count,
                                            struct array_writer *words_file)
 {
-    uint32_t token_limit = tokenizer_token_limit(tokenizer);
+    uint32_t token_limit = words->limit;
     uint64_t *tallies = tally_tokens(span, token_limit);
     size_t records_bytes = 2 * sizeof(struct gram) * token_limit, used = 0;
     struct gram *records = pages_allocate(records_bytes);
+    uint64_t *is_used = find_used_tokens(span, tallies, token_limit);
+    if (words->chosen)
+        merge_unknown_tokens(words, is_used, tallies);
     for (uint32_t token = TOKEN_START; token < token_limit; token++)
-        if (tallies[token] || is_context(span, token))
+        if (bit_set_has(is_used, token))
             records[used++] = (struct gram){
-                .rest = text_sort_prefix(tokenizer_word(tokenizer, token)), .count = token};
-    const struct gram *sorted = sort_spellings(tokenizer, records, used);
+                .rest = text_sort_prefix(token_words_word(words, token)), .count = token};
+    const struct gram *sorted = sort_spellings(words, records, used);
 
     struct run_vocabulary vocabulary = {.token_limit = token_limit,
                                         .word_of_token = allocate(token_limit, sizeof(word_id)),
@@ -76,8 +94,8 @@ struct run_vocabulary run_vocabulary_build(const struct tokenizer *tokenizer,
     struct text previous_word = text_of("");
     for (size_t i = 0; i < used; i++) {
         uint32_t token = (uint32_t)sorted[i].count;
-        struct run_spelling entry = {tokenizer_word(tokenizer, token),
-                                     tokenizer_spelling(tokenizer, token),
+        struct run_spelling entry = {token_words_word(words, token),
+                                     token_words_spelling(words, token),
                                      tallies[token] % ONE_INSIDE, tallies[token] / ONE_INSIDE};
         run_spelling_put(words_file, &entry);
         if (!text_equal(entry.word, previous_word))
@@ -87,6 +105,10 @@ struct run_vocabulary run_vocabulary_build(const struct tokenizer *tokenizer,
         previous_word = entry.word;
     }
     array_writer_end_array(words_file);
+    for (uint32_t token = TOKEN_FIRST_SPELLING; token < token_limit; token++)
+        if (!bit_set_has(is_used, token))
+            vocabulary.word_of_token[token] = vocabulary.word_of_token[TOKEN_UNKNOWN];
+    free(is_used);
     pages_free(records, records_bytes);
     free(tallies);
     return vocabulary;

@@ -4,8 +4,7 @@
 #define MAPPER_COUNT_RUN_VOCABULARY_H
 
 #include "common/array_file.h"
-#include "common/grams/gram.h"
-#include "common/text/tokenizer.h"
+#include "mapper/count/token_words.h"
 
 /* What building one costs for each token in the tokenizer's table. */
 enum {
@@ -27,7 +26,7 @@ struct run_vocabulary {
 };
 
 /* Also writes the run's spellings, as one array. */
-struct run_vocabulary run_vocabulary_build(const struct tokenizer *tokenizer,
+struct run_vocabulary run_vocabulary_build(const struct token_words *words,
                                            struct token_span span, size_t shard_count,
                                            struct array_writer *words_file);
 void run_vocabulary_free(struct run_vocabulary *vocabulary);

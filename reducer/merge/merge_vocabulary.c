@@ -8,9 +8,6 @@
 
 #include <stdlib.h>
 
-/* In byte order. They get an id even where the text never has them. */
-static const char *const standing_markers[] = {END_MARKER, START_MARKER, UNKNOWN_MARKER};
-
 /* Takes all the entries of the least word, which gets `id`. The spelling that is commonest inside
  * sentences wins; a tie goes to the word itself, and then to byte order. */
 static struct run_spelling take_word(struct spelling_merger *merger, word_id id)
@@ -35,42 +32,70 @@ static struct run_spelling take_word(struct spelling_merger *merger, word_id id)
     return best;
 }
 
-static void write_words(struct spelling_merger *merger, struct vocabulary_writer *writer)
+struct word_totals {
+    uint64_t words, distinct_words, unknown_words, sentences, skips;
+};
+
+static void add_to_totals(struct word_totals *totals, const struct run_spelling *entry)
 {
-    uint64_t words = 0, distinct_words = 0, sentences = 0, skips = 0;
-    for (size_t markers_done = 0;;) {
-        const struct run_spelling *next = spelling_merger_peek(merger);
-        bool is_marker = false;
-        if (markers_done < LENGTH_OF(standing_markers)) {
-            struct text marker = text_of(standing_markers[markers_done]);
-            int order = next ? text_compare(marker, next->word) : -1;
-            markers_done += order <= 0;
-            is_marker = order == 0;
-            if (order < 0) {
-                vocabulary_writer_add(writer, marker, marker, 0);
-                continue;
-            }
-        }
-        if (!next)
-            break;
-        struct run_spelling entry = take_word(merger, writer->size + 1);
-        vocabulary_writer_add(writer, entry.word, entry.spelling, entry.count);
-        if (is_marker) {
-            sentences = entry.count;
-        } else if (text_equal(entry.word, text_of(SKIP_MARKER))) {
-            skips = entry.count;
-        } else {
-            words += entry.count;
-            distinct_words++;
-        }
+    if (text_equal(entry->word, text_of(START_MARKER))) {
+        totals->sentences = entry->count;
+    } else if (text_equal(entry->word, text_of(SKIP_MARKER))) {
+        totals->skips = entry->count;
+    } else if (text_equal(entry->word, text_of(UNKNOWN_MARKER))) {
+        totals->unknown_words = entry->count;
+    } else if (!text_equal(entry->word, text_of(END_MARKER))) {
+        totals->words += entry->count;
+        totals->distinct_words++;
     }
-    if (words == 0)
+}
+
+/* The words that get an id even where the text never has them: the chosen ones, or else three
+ * markers. After the last comes one without bytes. */
+static struct run_spelling standing_word(const struct vocabulary *chosen, word_id index)
+{
+    static const char *const markers[] = {END_MARKER, START_MARKER, UNKNOWN_MARKER};
+    if (index < chosen->size)
+        return (struct run_spelling){.word = vocabulary_word(chosen, index + 1),
+                                     .spelling = vocabulary_spelling(chosen, index + 1)};
+    if (chosen->size || index >= LENGTH_OF(markers))
+        return (struct run_spelling){0};
+    return (struct run_spelling){.word = text_of(markers[index]), .spelling = text_of(markers[index])};
+}
+
+static struct word_totals write_words(struct spelling_merger *merger, const struct vocabulary *chosen,
+                                      struct vocabulary_writer *writer)
+{
+    struct word_totals totals = {0};
+    word_id standing_done = 0;
+    for (struct run_spelling standing = standing_word(chosen, 0);;) {
+        const struct run_spelling *next = spelling_merger_peek(merger);
+        if (!next && !standing.word.bytes)
+            return totals;
+        int order = !next ? -1 : !standing.word.bytes ? 1 : text_compare(standing.word, next->word);
+        struct run_spelling entry = order < 0 ? standing : take_word(merger, writer->size + 1);
+        vocabulary_writer_add(writer, entry.word, entry.spelling, entry.count);
+        if (order >= 0)
+            add_to_totals(&totals, &entry);
+        if (order <= 0)
+            standing = standing_word(chosen, ++standing_done);
+    }
+}
+
+static void report_totals(struct word_totals totals, bool is_closed)
+{
+    if (totals.words == 0 && totals.unknown_words > 0 && is_closed)
+        fail("none of the vocabulary's words occurs in the text; check the files of --vocab, and "
+             "their letter case if case is kept");
+    if (totals.words == 0)
         fail("the input has no words; check that it is the text you meant, and its --encoding and "
              "--tokenizer");
-    task_report_add_total("words", words);
-    task_report_add_total("distinct_words", distinct_words);
-    task_report_add_total("sentences", sentences);
-    task_report_add_total("skips", skips);
+    task_report_add_total("words", totals.words + totals.unknown_words);
+    task_report_add_total("distinct_words", totals.distinct_words);
+    task_report_add_total("sentences", totals.sentences);
+    task_report_add_total("skips", totals.skips);
+    if (is_closed || totals.unknown_words)
+        task_report_add_total("unknown_words", totals.unknown_words);
 }
 
 void merge_vocabulary(const struct merge_vocabulary_settings *settings)
@@ -88,7 +113,10 @@ void merge_vocabulary(const struct merge_vocabulary_settings *settings)
     struct spelling_merger *merger =
         spelling_merger_open(lists, run_count, settings->maps_path, settings->memory_bytes);
     struct vocabulary_writer writer = vocabulary_writer_create(settings->vocabulary_path);
-    write_words(merger, &writer);
+    struct vocabulary chosen = settings->chosen_path ? vocabulary_open(settings->chosen_path) : (struct vocabulary){0};
+    report_totals(write_words(merger, &chosen, &writer), settings->chosen_path);
+    if (settings->chosen_path)
+        vocabulary_close(&chosen);
     spelling_merger_commit(merger);
     vocabulary_writer_commit(&writer);
     input_warnings_report(findings, chunk_count);

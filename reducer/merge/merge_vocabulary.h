@@ -6,7 +6,8 @@
 
 struct merge_vocabulary_settings {
     struct string_list word_files; /* one for each chunk, in the input's order */
-    const char *vocabulary_path, *maps_path;
+    const char *vocabulary_path;
+    const char *maps_path, *chosen_path; /* either may be NULL */
     uint64_t memory_bytes;
 };
 

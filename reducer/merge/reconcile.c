@@ -2,8 +2,8 @@
 
 #include "common/cpu.h"
 #include "common/grams/gram_merger.h"
+#include "common/model/model_id.h"
 #include "common/model/run_files.h"
-#include "common/model/shard.h"
 #include "common/model/shard_totals.h"
 #include "reducer/merge/follower_sums.h"
 
@@ -108,9 +108,11 @@ ALWAYS_INLINE void write_highest_order(struct reconciler *reconciler, struct gra
     const word_id pivot = reconciler->pivot;
     struct gram_writer *writer = &reconciler->writers[order];
     struct gram_encoder encoder = gram_writer_begin_batch(writer, batch.count * GRAM_MAX_BYTES);
+    uint64_t digest = 0;
     for (const struct gram *gram = batch.grams; gram < batch.grams + batch.count; gram++) {
         const gram_key rest = gram_key_fit(gram->rest, width);
         const uint64_t count = gram->count;
+        digest += model_id_term(pivot, rest, count);
         prefetch_suffix(reconciler, order, gram_key_last_word(rest, word_bits));
         if (!is_padded(gram_key_shift_down(rest, word_bits, width), order, word_bits)) {
             gram_encode(&encoder, pivot, rest, count, width);
@@ -118,6 +120,7 @@ ALWAYS_INLINE void write_highest_order(struct reconciler *reconciler, struct gra
         }
     }
     gram_writer_end_batch(writer, encoder);
+    reconciler->totals.digest += digest;
 }
 
 ALWAYS_INLINE void add_batch(struct reconciler *reconciler, struct gram_batch batch, unsigned order,

@@ -65,7 +65,7 @@ static size_t pending_capacity_for(size_t run_count, size_t memory_bytes)
 {
     size_t bytes_per_run = memory_bytes / 2 / (run_count + 1);
     if (bytes_per_run < sizeof(struct run_cursor) + MIN_PENDING_IDS * sizeof(word_id))
-        fail("%zu runs are too many to merge in %zu MB; raise --memory, or count again with "
+        fail_needs_memory(0, "%zu runs are too many to merge in %zu MB; raise --memory, or count again with "
              "--force and a higher --spill-entries",
              run_count, memory_bytes >> 20);
     return min_u64(MAX_PENDING_IDS, (bytes_per_run - sizeof(struct run_cursor)) / sizeof(word_id));
@@ -79,12 +79,13 @@ struct spelling_merger *spelling_merger_open(const struct text *lists, size_t ru
     merger->pending = allocate(run_count * merger->pending_capacity, sizeof(word_id));
     merger->runs = allocate(run_count, sizeof *merger->runs);
     merger->heap = allocate(run_count, sizeof(struct run_cursor *));
-    merger->maps = array_writer_create(maps_path, &word_maps_format);
+    if (maps_path)
+        merger->maps = array_writer_create(maps_path, &word_maps_format);
     for (size_t i = 0; i < run_count; i++) {
         struct run_cursor *run = &merger->runs[i];
         run->unread = lists[i];
         run->pending = merger->pending + i * merger->pending_capacity;
-        run->map_offset = reserve_map(&merger->maps, lists[i]);
+        run->map_offset = maps_path ? reserve_map(&merger->maps, lists[i]) : 0;
         if (run->unread.length > 0) {
             take_entry(run);
             merger->heap[merger->heap_count++] = run;
@@ -106,7 +107,8 @@ void spelling_merger_pop(struct spelling_merger *merger, word_id merged_id)
         run->pending[run->pending_count++] = run->last_id = merged_id;
     if (run->pending_count == merger->pending_capacity || run->unread.length == 0) {
         size_t bytes = run->pending_count * sizeof *run->pending;
-        output_file_patch(merger->maps.out.file, run->map_offset, run->pending, bytes);
+        if (merger->maps.out.file)
+            output_file_patch(merger->maps.out.file, run->map_offset, run->pending, bytes);
         run->map_offset += bytes;
         run->pending_count = 0;
     }
@@ -119,7 +121,8 @@ void spelling_merger_pop(struct spelling_merger *merger, word_id merged_id)
 
 void spelling_merger_commit(struct spelling_merger *merger)
 {
-    array_writer_commit(&merger->maps);
+    if (merger->maps.out.file)
+        array_writer_commit(&merger->maps);
     free(merger->pending);
     free(merger->heap);
     free(merger->runs);

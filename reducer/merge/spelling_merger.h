@@ -9,7 +9,7 @@
 
 struct spelling_merger;
 
-/* Each of `lists` is one run's array of spellings. */
+/* Each of `lists` is one run's array of spellings. With a NULL path no maps are written. */
 struct spelling_merger *spelling_merger_open(const struct text *lists, size_t run_count,
                                              const char *maps_path, size_t memory_bytes);
 /* The least entry of any run, or NULL at the end. */

@@ -13,14 +13,27 @@ static size_t places_bytes(const struct merged_model *model)
     return (model->vocabulary.size + 1) * sizeof(uint32_t);
 }
 
+static size_t reader_bytes(const struct merged_model *model, unsigned max_order)
+{
+    return (max_order - 1) * model->shards.count * BLOCK_BYTES;
+}
+
+/* Blames whichever takes more: the shards' buffers or the tables by word. */
+static _Noreturn void fail_for_memory(const struct merged_model *model, unsigned max_order)
+{
+    size_t shard_bytes = reader_bytes(model, max_order);
+    if (shard_bytes > (max_order - 1) * sizeof(struct follower) * model->vocabulary.size)
+        shard_set_fail_too_many(model->shards, shard_bytes, model->memory_bytes);
+    vocabulary_fail_too_large(&model->vocabulary, model->memory_bytes);
+}
+
 void context_walk_open(struct context_walk *walk, const struct merged_model *model,
                        unsigned max_order, size_t memory_bytes)
 {
     size_t levels = max_order - 1;
-    size_t fixed_bytes =
-        levels * model->shards.count * BLOCK_BYTES + (levels - 1) * places_bytes(model);
+    size_t fixed_bytes = reader_bytes(model, max_order) + (levels - 1) * places_bytes(model);
     if (fixed_bytes >= memory_bytes)
-        vocabulary_fail_too_large(&model->vocabulary, model->memory_bytes);
+        fail_for_memory(model, max_order);
     size_t capacity = min_u64(model->vocabulary.size,
                               (memory_bytes - fixed_bytes) / levels / sizeof(struct follower));
     *walk = (struct context_walk){
@@ -67,7 +80,7 @@ ALWAYS_INLINE void read_context(struct context *context, size_t capacity, enum k
     size_t count = 0;
     do {
         if (UNLIKELY(count == capacity))
-            vocabulary_fail_too_large(vocabulary, context->model->memory_bytes);
+            fail_for_memory(context->model, context->model->order);
         word_id word = gram_key_last_word(decoder.gram.rest.low, word_bits);
         followers[count].counts[RAW_COUNTS] = decoder.gram.count;
         followers[count].counts[ADJUSTED_COUNTS] = decoder.adjusted;

@@ -3,6 +3,10 @@
 
 # shellcheck source=../outputs.sh
 source "$SHELL_DIR/outputs.sh"
+# shellcheck source=../vocabulary.sh
+source "$SHELL_DIR/vocabulary.sh"
+# shellcheck source=ngrams/text_flags.sh
+source "$SHELL_DIR/jobs/ngrams/text_flags.sh"
 # shellcheck source=ngrams/flags.sh
 source "$SHELL_DIR/jobs/ngrams/flags.sh"
 # shellcheck source=ngrams/counting.sh

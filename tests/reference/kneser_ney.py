@@ -29,14 +29,28 @@ def count_ngrams(sentences, order):
     return counts
 
 
+def close_vocabulary(
+    sentences: list[list[str]], listed: set[str], min_count: int, size: int
+) -> tuple[list[list[str]], set[str]]:
+    """The text with <unk> for the words that do not stay, and the words that do."""
+    counts = Counter(word for words in sentences for word in words if word not in MARKERS)
+    kept = listed | {w for w, c in counts.items() if (c >= min_count if min_count else not listed)}
+    if size:
+        kept = set(sorted(kept, key=lambda word: (-counts[word], word.encode()))[:size])
+    closed = [[w if w in kept or w in MARKERS else UNKNOWN for w in words] for words in sentences]
+    return closed, kept
+
+
 class Model:
     """The interpolated model of one order. Sentences come with their markers, if they have any."""
 
-    def __init__(self, sentences, order, smoothing="kn", discount=0.75):
+    def __init__(self, sentences, order, smoothing="kn", discount=0.75, listed=()):
         self.order = order
         self.counts = count_ngrams(sentences, order)
         seen = {gram[0] for gram in self.counts if len(gram) == 1}
         self.vocabulary = sorted((seen | {END, UNKNOWN}) - {START}, key=str.encode)
+        # Listed words that the text lacks are all alike, so they are kept apart, in the given order.
+        self.absent = [word for word in listed if word not in seen]
 
         words_before = Counter(gram[1:] for gram in self.counts if len(gram) > 1)
         self.followers = defaultdict(dict)
@@ -63,7 +77,8 @@ class Model:
     def probability(self, context, word):
         """Uses the last `order - 1` words of the context. An unseen word counts as <unk>."""
         context = tuple(context)[-(self.order - 1) :]
-        lower = self.probability(context[1:], word) if context else 1 / len(self.vocabulary)
+        uniform = 1 / (len(self.vocabulary) + len(self.absent))
+        lower = self.probability(context[1:], word) if context else uniform
         total, backoff = self.weights.get(context, (1, 1))
         count = self.followers.get(context, {}).get(word, 0)
         return (count - self.discounts[len(context) + 1][min(count, 3)]) / total + backoff * lower
@@ -75,11 +90,12 @@ class Model:
 
     def ranking(self, context, excluded=()):
         """Every word that may be suggested, with its probability, best first."""
-        words = (w for w in self.vocabulary if w not in MARKERS and w not in excluded)
+        words = sorted(self.vocabulary + self.absent[:100], key=str.encode)
+        words = (w for w in words if w not in MARKERS and w not in excluded)
         return sorted(((w, self.probability(context, w)) for w in words), key=lambda p: -p[1])
 
     def contexts(self, least_support, excluded=()):
         """The contexts that this order's table holds, in its order."""
-        barred = {SKIP, *excluded}
+        barred = {SKIP, UNKNOWN, *excluded}
         chosen = (c for c in self.followers if len(c) == self.order - 1 and not barred & set(c))
         return sorted((c for c in chosen if self.support(c) >= least_support), key=byte_order)

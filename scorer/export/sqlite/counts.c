@@ -94,10 +94,10 @@ HOT_LOOPS static void load_grams(struct page_file *file, struct summarizer *summ
     free(name);
 }
 
-void counts_load(struct shard_set shards, size_t memory_bytes, const char *path)
+void counts_load(struct shard_set shards, const char *model_id, size_t memory_bytes, const char *path)
 {
     char *schema = counts_schema(digits_of(shards.vocabulary->size));
-    struct page_file *file = schema_create_database(path, COUNTS_APPLICATION_ID, schema, shards);
+    struct page_file *file = schema_create_database(path, COUNTS_APPLICATION_ID, schema, model_id);
     free(schema);
     load_words(file, shards.vocabulary);
     struct summarizer *summarizer = summarizer_create(file, shards, memory_bytes);

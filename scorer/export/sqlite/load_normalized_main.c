@@ -1,12 +1,16 @@
+#include "common/model/model_id.h"
 #include "scorer/export/sqlite/normalized.h"
+
+#include <stdlib.h>
 
 int main(int argc, char **argv)
 {
     static struct merged_model_flags flags;
-    const char *tokenizer, *output;
+    const char *tokenizer, *output, *settings = "";
     const struct option_spec options[] = {
         MERGED_MODEL_OPTIONS(flags),
-        {"--tokenizer NAME", OPTION_TEXT, &tokenizer, REQUIRED, "the one that counted the text"},
+        {"--tokenizer SETTINGS", OPTION_TEXT, &tokenizer, REQUIRED, "as the text was counted"},
+        MODEL_SETTINGS_OPTION(settings),
         {"--output FILE", OPTION_TEXT, &output, REQUIRED, "the database to write"},
     };
     const struct command_spec command = {
@@ -21,7 +25,9 @@ int main(int argc, char **argv)
 
     struct merged_model model;
     merged_model_open(&model, &flags);
-    normalized_load(&model, tokenizer_kind_named(tokenizer), output);
+    char *model_id = model_id_of(model.shards, settings);
+    normalized_load(&model, model_id, tokenizer, output);
+    free(model_id);
     merged_model_close(&model);
     return 0;
 }

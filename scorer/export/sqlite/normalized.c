@@ -4,6 +4,7 @@
 #include "common/database/schema.h"
 #include "common/memory.h"
 #include "common/model/smoothing_names.h"
+#include "common/text/tokenizer.h"
 #include "scorer/export/sqlite/keypad_index.h"
 #include "scorer/export/sqlite/summaries.h"
 
@@ -15,19 +16,19 @@ static const char TABLES[] =
     "CREATE TABLE bigram_ctx(ctx TEXT PRIMARY KEY, total INTEGER, distinct_n INTEGER)\n"
     "  WITHOUT ROWID;"
     "CREATE TABLE settings(tokenizer TEXT, smoothing TEXT, ngram_order INTEGER,\n"
-    "  vocabulary_size INTEGER);"
+    "  vocabulary_size INTEGER, text_settings TEXT);"
     "CREATE TABLE discounts(n INTEGER, adjusted INTEGER, d1 REAL, d2 REAL, d3 REAL);"
     "CREATE TABLE keypad(code INTEGER, word INTEGER, PRIMARY KEY (code, word)) WITHOUT "
     "ROWID;" SUMMARY_TABLES;
 
 static void load_settings(struct page_file *file, const struct merged_model *model,
-                          enum tokenizer_kind tokenizer)
+                          const char *tokenizer)
 {
     struct btree *table = btree_create(file, "settings", BTREE_TABLE);
     struct sql_value row[] = {
-        sql_text(text_of(tokenizer_kind_name(tokenizer))),
+        sql_text(text_of(spillgram_tokenizer_kind_name(text_settings_from(tokenizer, "--tokenizer").kind))),
         sql_text(text_of(smoothing_name((enum smoothing)model->totals.summary->smoothing))),
-        sql_integer(model->order), sql_integer(model->vocabulary.size)};
+        sql_integer(model->order), sql_integer(model->vocabulary.size), sql_text(text_of(tokenizer))};
     btree_add_row(table, row, LENGTH_OF(row));
     btree_finish(table);
 }
@@ -121,12 +122,12 @@ static void load_bigram_contexts(struct page_file *file, const struct merged_mod
     btree_finish(table);
 }
 
-void normalized_load(const struct merged_model *model, enum tokenizer_kind tokenizer,
+void normalized_load(const struct merged_model *model, const char *model_id, const char *tokenizer,
                      const char *path)
 {
     char *unigrams = follower_table_sql(1), *schema = format_string("%s%s", TABLES, unigrams);
     struct page_file *file =
-        schema_create_database(path, NORMALIZED_APPLICATION_ID, schema, model->shards);
+        schema_create_database(path, NORMALIZED_APPLICATION_ID, schema, model_id);
     free(schema);
     free(unigrams);
     load_settings(file, model, tokenizer);

@@ -4,9 +4,8 @@
 #define SCORER_EXPORT_SQLITE_NORMALIZED_H
 
 #include "common/model/merged_model.h"
-#include "common/text/tokenizer.h"
 
-void normalized_load(const struct merged_model *model, enum tokenizer_kind tokenizer,
+void normalized_load(const struct merged_model *model, const char *model_id, const char *tokenizer,
                      const char *path);
 
 #endif

@@ -3,12 +3,46 @@
 # shellcheck disable=SC2154 # flags.sh and the runner set these variables
 
 # The shards' numbers and prefixes, and all their files of counts, for the tasks that read them.
-shard_numbers=() shard_prefixes=() shard_files=()
+shard_numbers=() shard_prefixes=() shard_files=() shard_totals=()
 
 # Estimates of disk use are for English prose. Each order above 2 adds about this share of the
 # text's size to the runs, and again to the merged shards.
 counts_bytes() {
     bytes=$(($1 * (order * order - order) / 14))
+}
+
+# declare_survey NAME: a pass over the text that finds only its words, as the vocabulary survey/NAME.
+declare_survey() {
+    local name=$1 chunk
+    local -a word_files=()
+    for chunk in "${!chunk_prefixes[@]}"; do
+        word_files+=("survey/$name-$chunk.words")
+        task "survey-$name-$chunk" --stage count --remote --chunk "$chunk" --in "${word_tables[@]}" \
+            --out "${word_files[-1]}" --tune "--memory=$TASK_MEMORY" \
+            -- count --words-only --order 2 "${word_rules[@]}" --output "survey/$name-$chunk"
+    done
+    task "survey-$name" --stage count --in "${word_files[@]}" --out "survey/$name" \
+        --tune "--memory=$TASK_MEMORY" \
+        -- merge-vocabulary --vocabulary "survey/$name" --words "${word_files[@]}"
+    scratch "${word_files[@]}"
+}
+
+declare_usual_spellings() {
+    declare_survey usual
+    word_tables+=(survey/usual) word_rules+=(--usual survey/usual)
+}
+
+declare_word_choice() {
+    local -a seen=()
+    if [[ -n $vocab_size$min_word_count ]]; then
+        declare_survey seen
+        seen=(survey/seen)
+    fi
+    task choose-vocabulary --stage count --in "${seen[@]}" --out chosen "${vocabulary_sources[@]}" \
+        --tune "--memory=$TASK_MEMORY" -- choose-vocabulary --tokenizer "$text_settings" \
+        "${vocabulary_arguments[@]}" "${seen[@]/#/--seen=}" --output chosen
+    chosen=(chosen)
+    word_tables+=(chosen) word_rules+=(--chosen chosen)
 }
 
 declare_count_tasks() {
@@ -19,7 +53,7 @@ declare_count_tasks() {
         counts_bytes "${CHUNK_BYTES[chunk]}"
         task "count-$chunk" --stage count --remote --chunk "$chunk" --out "${outputs[@]}" \
             --estimate "$bytes" --tune "--memory=$TASK_MEMORY" --tune "--spill-entries=$spill_entries" \
-            -- count --order "$order" --tokenizer "$tokenizer" --shards "$SHARDS" \
+            --in "${word_tables[@]}" -- count --order "$order" --shards "$SHARDS" "${word_rules[@]}" \
             --output "${chunk_prefixes[chunk]}"
         scratch "${outputs[@]}"
     done
@@ -28,9 +62,10 @@ declare_count_tasks() {
 declare_reconcile_tasks() {
     local shard level bytes
     local -a word_files=("${chunk_prefixes[@]/%/.words}") runs outputs
-    task merge-vocabulary --stage reconcile --in "${word_files[@]}" --out vocabulary runs/maps \
-        --tune "--memory=$TASK_MEMORY" \
-        -- merge-vocabulary --vocabulary vocabulary --maps runs/maps --words "${word_files[@]}"
+    task merge-vocabulary --stage reconcile --in "${word_files[@]}" "${chosen[@]}" \
+        --out vocabulary runs/maps --tune "--memory=$TASK_MEMORY" \
+        -- merge-vocabulary --vocabulary vocabulary --maps runs/maps "${chosen[@]/#/--chosen=}" \
+        --words "${word_files[@]}"
     counts_bytes $((INPUT_BYTES / SHARDS))
     for shard in "${shard_numbers[@]}"; do
         runs=("${chunk_prefixes[@]/%/.$shard}")
@@ -50,7 +85,9 @@ declare_reconcile_tasks() {
 
 declare_counting() {
     local number
-    local -a chunk_prefixes=()
+    # The flags by which count turns text into words, and the work files that they name.
+    local -a word_rules=(--tokenizer "$text_settings") word_tables=()
+    local -a chunk_prefixes=() chosen=()
     for ((number = 0; number < CHUNK_COUNT; number++)); do
         printf -v 'chunk_prefixes[number]' 'runs/%04d' "$number"
     done
@@ -58,9 +95,12 @@ declare_counting() {
         printf -v 'shard_numbers[number]' '%04d' "$number"
     done
     shard_prefixes=("${shard_numbers[@]/#/shards/}")
+    shard_totals=("${shard_prefixes[@]/%/.1}")
+    [[ $letter_case != keep ]] || declare_usual_spellings
+    ! vocabulary_is_closed || declare_word_choice
     declare_count_tasks
     declare_reconcile_tasks
-    task normalize --stage normalize --in vocabulary "${shard_prefixes[@]/%/.1}" --out totals \
+    task normalize --stage normalize --in vocabulary "${shard_totals[@]}" --out totals \
         -- normalize --order "$order" --smoothing "$smoothing" --discount "$discount" \
         --vocabulary vocabulary --output totals --shards "${shard_prefixes[@]}"
 }

@@ -5,20 +5,23 @@
 readonly MAX_ORDER=10 MAX_TABLE_ORDER=5
 
 order=3
-tokenizer='' smoothing='' discount='' legacy=false
+smoothing='' discount='' legacy=false
 max_followers=10 min_ngram_count=3 min_bigram_count=2
-letter_case=lower exclude_words='' max_size=''
+exclude_words='' max_size=''
 spill_entries=0
 trigrams_path='' bigrams_path='' supports_path=''
 with_tables=true with_sqlite=true with_counts_tsv=false
 
 ngrams_flags_usage() {
+    text_flags_usage
+    echo
+    vocabulary_usage
     cat <<'END'
+
 The model:
   --order N                  2 to 10; above 5 there are no tables or databases (3)
-  --tokenizer NAME           words, whitespace or legacy (words)
   --smoothing NAME           kn, mkn or legacy (kn)
-  --legacy                   both set to legacy: the same bytes as build_ngrams.py
+  --legacy                   legacy tokenizer and smoothing: the bytes of build_ngrams.py
   --discount D               for kn and legacy; above 0, at most 1 (0.75)
   --spill-entries N          spill a sorted run at this many words (from --memory)
 
@@ -27,7 +30,6 @@ The tables:
   --min-ngram-count N        least support of a context of two or more words (3)
   --min-bigram-count N       least support of a one-word context (2)
   --max-size SIZE            keep the most useful contexts that fit, all tables together
-  --case lower|usual         usual spells followers as the text mostly does (lower)
   --exclude-words FILE       words, one a line, that are never suggested or exported
   --output FILE              another path for trigrams.json; DIR is then FILE.work by default
   --output-bigrams FILE      another path for bigrams.json
@@ -44,7 +46,6 @@ END
 ngrams_flag() {
     case $1 in
     --order) take_number order 2 "$MAX_ORDER" ;;
-    --tokenizer) take_choice tokenizer words whitespace legacy ;;
     --smoothing) take_choice smoothing kn mkn legacy ;;
     --legacy) legacy=true ;;
     --discount) take_discount ;;
@@ -53,7 +54,6 @@ ngrams_flag() {
     --min-ngram-count) take_number min_ngram_count 0 "$LARGEST_COUNT" ;;
     --min-bigram-count) take_number min_bigram_count 0 "$LARGEST_COUNT" ;;
     --max-size) take_size max_size ;;
-    --case) take_choice letter_case lower usual ;;
     --exclude-words) take_file exclude_words ;;
     --output) take_path trigrams_path ;;
     --output-bigrams) take_path bigrams_path ;;
@@ -61,7 +61,7 @@ ngrams_flag() {
     --no-tables) with_tables=false ;;
     --no-sqlite) with_sqlite=false ;;
     --counts-tsv) with_counts_tsv=true ;;
-    *) outputs_flag "$1" ;;
+    *) text_flag "$1" || vocabulary_flag "$1" || outputs_flag "$1" ;;
     esac
 }
 
@@ -81,7 +81,8 @@ settle_model_flags() {
         [[ ${tokenizer:=legacy} == legacy && ${smoothing:=legacy} == legacy ]] ||
             usage_error "--legacy sets both --tokenizer and --smoothing; leave it out to choose them"
     fi
-    : "${tokenizer:=words}" "${smoothing:=kn}"
+    settle_text_flags
+    : "${smoothing:=kn}"
     [[ $smoothing != mkn || -z $discount ]] ||
         usage_error "--smoothing mkn estimates its own discounts; drop --discount, or use --smoothing kn"
     : "${discount:=0.75}"
@@ -120,6 +121,7 @@ ngrams_check() {
 record_ngrams_settings() {
     setting order "$order"
     setting tokenizer "$tokenizer"
+    setting text_settings "$text_settings"
     setting smoothing "$smoothing"
     [[ $smoothing == mkn ]] || setting discount "$discount"
     setting max_followers "$max_followers"
@@ -130,6 +132,8 @@ record_ngrams_settings() {
     setting sqlite "$with_sqlite"
     [[ -z $max_size ]] || setting max_size "$max_size"
     [[ -z $exclude_words ]] || setting exclude_words "$exclude_words"
-    edition "$order" "$tokenizer" "$smoothing" "$discount" "$max_followers" "$min_ngram_count" \
+    record_vocabulary_settings
+    copy_if_pipe exclude_words
+    edition "$order" "$text_settings" "$smoothing" "$discount" "$max_followers" "$min_ngram_count" \
         "$min_bigram_count" "$letter_case" "$max_size" "${exclude_words:+$(cksum <"$exclude_words")}"
 }

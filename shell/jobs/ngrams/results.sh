@@ -5,21 +5,28 @@
 declare_exclusion() {
     [[ -n $exclude_words ]] || return 0
     task find-excluded --stage score --in vocabulary --out excluded --source --words "$exclude_words" \
-        -- find-excluded --tokenizer "$tokenizer" --vocabulary vocabulary --output excluded
+        -- find-excluded --tokenizer "$text_settings" --vocabulary vocabulary --output excluded
     excluded_file=(excluded)
     excluded_flag=(--excluded excluded)
 }
 
+# It holds the model's id, which changes with the smoothing. So it counts as normalizing, though a
+# job that stops before that stage gets it too.
 declare_counts_database() {
-    result_task load-counts reconcile counts.sqlite '' --in vocabulary "${shard_files[@]}" \
+    local stage=normalize
+    stage_wanted "$stage" || stage=reconcile
+    result_task load-counts "$stage" counts.sqlite '' \
+        --in vocabulary "${shard_totals[@]}" "${shard_files[@]}" \
         --estimate $((INPUT_BYTES * (order * order - order) / 4)) "${memory[@]}" \
-        -- load-counts --order "$order" --vocabulary vocabulary --shards "${shard_prefixes[@]}"
+        -- load-counts --order "$order" --vocabulary vocabulary "${identity[@]}" \
+        --shards "${shard_prefixes[@]}"
 }
 
 declare_normalized_database() {
     result_task load-normalized normalize normalized.sqlite '' \
-        --in vocabulary totals "${shard_files[@]}" --estimate $((INPUT_BYTES / 8)) "${memory[@]}" \
-        -- load-normalized --tokenizer "$tokenizer" "${whole_model[@]}"
+        --in vocabulary totals "${shard_totals[@]}" "${shard_files[@]}" \
+        --estimate $((INPUT_BYTES / 8)) "${memory[@]}" \
+        -- load-normalized --tokenizer "$text_settings" "${identity[@]}" "${whole_model[@]}"
 }
 
 declare_counts_tsv() {
@@ -79,16 +86,17 @@ declare_tables() {
 }
 
 declare_description() {
-    result_task describe-model score model.json '' --in vocabulary totals "${excluded_file[@]}" \
-        -- describe-model --tokenizer "$tokenizer" --vocabulary vocabulary --totals totals \
-        "${suggestions[@]}"
+    result_task describe-model score model.json '' \
+        --in vocabulary totals "${shard_totals[@]}" "${excluded_file[@]}" \
+        -- describe-model --tokenizer "$text_settings" "${identity[@]}" "${whole_model[@]}" \
+        "${suggestions[@]}" ${max_size:+--max-size "$max_size"}
 }
 
 # The long tasks that one core must do alone come first, and the short ones fill in beside them.
 declare_results() {
     local -a memory=(--tune "--memory=$TASK_MEMORY") excluded_file=() excluded_flag=() usual_case=()
     local -a whole_model=(--shards "${shard_prefixes[@]}" --vocabulary vocabulary --totals totals)
-    local -a second_core=()
+    local -a identity=(--settings "$text_settings $smoothing $discount") second_core=()
     ((WORKERS == 1)) || second_core=(--tune --second-core)
     declare_exclusion
     [[ $letter_case != usual ]] || usual_case=(--usual-case)
