@@ -10,10 +10,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum {
-    STATUS_CANNOT_RUN = 127
-};
-
 static _Noreturn void become(const char *const argv[], const int descriptors[3], pid_t parent)
 {
     /* The parent may have died before the request took hold. */
@@ -28,7 +24,7 @@ static _Noreturn void become(const char *const argv[], const int descriptors[3],
             _exit(STATUS_FAILED);
     execvp(argv[0], (char *const *)argv);
     fprintf(stderr, "spillgram: cannot run %s: %s; is it installed?\n", argv[0], strerror(errno));
-    _exit(STATUS_CANNOT_RUN);
+    _exit(CHILD_CANNOT_RUN);
 }
 
 pid_t child_start(const char *const argv[], int stdin_fd, int stdout_fd, int stderr_fd)

@@ -1,8 +1,12 @@
-/* Helper programs, such as decompressors, that die when their parent does. */
+/* Helper programs, such as duckdb, that die when their parent does. */
 #ifndef COMMON_CHILD_H
 #define COMMON_CHILD_H
 
 #include <sys/types.h>
+
+enum {
+    CHILD_CANNOT_RUN = 127 /* an exit status */
+};
 
 /* Runs argv[0] from PATH, with no shell. A descriptor of -1 keeps the parent's. Open pipes with
  * O_CLOEXEC, or the child holds their other end. */

@@ -11,9 +11,9 @@ enum {
 };
 
 struct slice {
-    const char *path; /* where the plain bytes are: the user's file, or an unpacked copy of it */
+    const char *path; /* the user's file, or a plain copy of it */
     const char *name; /* the user's name for the file, for messages */
-    uint64_t offset;  /* 0 at the start of a file, else at the start of a line */
+    uint64_t offset;  /* 0 at the start of a file, else at the start of a record */
     uint64_t length;
 };
 

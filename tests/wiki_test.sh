@@ -49,13 +49,13 @@ extract() {
     *.xz) packing=xz ;;
     *.zst) packing=zstd ;;
     esac
-    "$BIN/wiki-split" --slice "$file" "$file" 0 "$(stat -c %s "$file")" --packing "$packing" \
+    "$BIN/wiki-split" --slice "$file" "$file" 0 "$(stat -c %s "$file")" --compression "$packing" \
         --piece-size "${2:-0}" --plan plan --prologue prologue || return
     while read -r offset length piece; do
         pieces+=("piece-${#pieces[@]}")
         # As on another host, a task has nothing but its slice.
         dd if="$file" of=slice iflag=skip_bytes,count_bytes skip="$offset" count="$length" bs=1M status=none
-        "$BIN/wiki-extract" --slice slice "$file" 0 "$length" --packing "$packing" --piece "$piece" \
+        "$BIN/wiki-extract" --slice slice "$file" 0 "$length" --compression "$packing" --piece "$piece" \
             --prologue prologue --output "${pieces[-1]}" >/dev/null || return
     done < <(sed 1d plan)
     "$BIN/wiki-join" --pieces "${pieces[@]}" --output clean.txt "${@:3}" >facts

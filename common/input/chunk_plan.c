@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static const struct block_format format = {"PLAN", 1};
+static const struct block_format format = {"PLAN", 2};
 
 void chunk_plan_add_piece(struct chunk_plan *plan, struct piece piece)
 {
@@ -25,7 +25,7 @@ uint64_t chunk_plan_bytes(const struct chunk_plan *plan, size_t chunk)
 {
     uint64_t bytes = 0;
     for (size_t i = chunk_plan_start(plan, chunk); i < plan->chunk_ends[chunk]; i++)
-        bytes += plan->pieces[i].length;
+        bytes += plan->pieces[i].plain_bytes;
     return bytes;
 }
 
@@ -41,6 +41,7 @@ void chunk_plan_write(const struct chunk_plan *plan, const char *path)
             block_writer_put_number(&writer, plan->pieces[i].text);
             block_writer_put_number(&writer, plan->pieces[i].offset);
             block_writer_put_number(&writer, plan->pieces[i].length);
+            block_writer_put_number(&writer, plan->pieces[i].plain_bytes);
         }
     }
     block_writer_end_section(&writer);
@@ -56,6 +57,7 @@ struct chunk_plan chunk_plan_read(const char *path)
             struct piece piece = {.text = block_reader_get_number(&reader)};
             piece.offset = block_reader_get_number(&reader);
             piece.length = block_reader_get_number(&reader);
+            piece.plain_bytes = block_reader_get_number(&reader);
             chunk_plan_add_piece(&plan, piece);
         }
         chunk_plan_end_chunk(&plan);

@@ -2,7 +2,8 @@
  * Texts are known by their number, so the plan holds wherever they move.
  *
  * The file is a block file (common/block_file.h) "PLAN" with one section of numbers: shards,
- * chunks, and for each chunk its count of pieces, then each piece's text, offset and length. */
+ * chunks, and for each chunk its count of pieces, then each piece's text, offset, length and
+ * plain bytes. */
 #ifndef COMMON_INPUT_CHUNK_PLAN_H
 #define COMMON_INPUT_CHUNK_PLAN_H
 
@@ -11,6 +12,7 @@
 
 struct piece {
     uint64_t text, offset, length;
+    uint64_t plain_bytes; /* a guess, if the piece is a compressed file */
 };
 
 struct chunk_plan {

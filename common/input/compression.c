@@ -2,6 +2,8 @@
 
 #include "common/fail.h"
 
+#include <strings.h>
+
 static const struct {
     const char *name, *suffix;
     struct text signature;
@@ -62,14 +64,28 @@ enum compression compression_named(const char *name)
     fail_usage("'%s' is not one of plain, gzip, bzip2, xz and zstd", name);
 }
 
-bool compression_is_cut_short(const char *name, uint64_t size_bytes)
+static enum compression compression_by_suffix(const char *name)
 {
     const char *suffix = strrchr(name, '.');
     for (enum compression compression = COMPRESSION_GZIP;
          suffix && compression < LENGTH_OF(compressions); compression++)
-        if (strcmp(suffix, compressions[compression].suffix) == 0)
-            return size_bytes <= compressions[compression].signature.length;
-    return false;
+        if (strcasecmp(suffix, compressions[compression].suffix) == 0)
+            return compression;
+    return suffix && strcasecmp(suffix, ".zstd") == 0 ? COMPRESSION_ZSTD : COMPRESSION_PLAIN;
+}
+
+struct text compression_without_suffix(const char *name)
+{
+    return compression_by_suffix(name) == COMPRESSION_PLAIN
+               ? text_of(name)
+               : text_between(name, strrchr(name, '.'));
+}
+
+void compression_refuse_stub(const char *name, uint64_t size_bytes)
+{
+    enum compression named = compression_by_suffix(name);
+    if (named != COMPRESSION_PLAIN && size_bytes <= compressions[named].signature.length)
+        fail("%s is cut short: it is too small to be a compressed file; get it again", name);
 }
 
 void compression_refuse_archive(struct text head, const char *name)

@@ -19,12 +19,12 @@ enum {
 
 /* `head` is the file's first COMPRESSION_HEAD_BYTES, or all of it. */
 enum compression compression_of(struct text head);
-/* Also the name of the program that unpacks it. */
 const char *compression_name(enum compression compression);
 /* The reverse; any other name is a usage error. */
 enum compression compression_named(const char *name);
-/* Whether a file that is named as compressed ends before its signature would. */
-bool compression_is_cut_short(const char *name, uint64_t size_bytes);
+struct text compression_without_suffix(const char *name);
+/* Fails if a file that is named as compressed ends before its signature would. */
+void compression_refuse_stub(const char *name, uint64_t size_bytes);
 /* Fails if the first ARCHIVE_HEAD_BYTES are a tar or zip file's, whose headers would pass as text.
  */
 void compression_refuse_archive(struct text head, const char *name);

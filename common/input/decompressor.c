@@ -1,68 +1,230 @@
 #include "common/input/decompressor.h"
 
-#include "common/child.h"
-#include "common/fail.h"
-#include "common/files.h"
+#include "common/input/bzip2/decoder.h"
 
-#include <inttypes.h>
-#include <signal.h>
-#include <stdio.h>
+#define ZLIB_CONST
+#include <lzma.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <zlib.h>
+#include <zstd.h>
+#include <zstd_errors.h>
 
 enum {
-    OWN_MEMORY_BYTES = 4 << 20,
-    ZSTD_MAX_WINDOW_MEGABYTES = 2048,
-    STATUS_NOT_STARTED = 127,
+    OUTPUT_BYTES = 128 << 10,
+    SMALL_STATE_BYTES = 1 << 20, /* zlib's, and the others' beside their windows */
+    BZIP2_STATE_BYTES = 8 << 20,
+    GZIP_ONLY_WINDOW_BITS = 16 + MAX_WBITS,
+    GZIP_FIRST_BYTE = 0x1f,
 };
 
-struct decompressor decompressor_start(enum compression compression,
-                                       struct decompressor_limits limits, int input, int output)
+struct decompressor {
+    enum compression compression;
+    const char *name;
+    struct buffer output;
+    bool between_streams;
+    z_stream gzip;
+    lzma_stream xz;
+    ZSTD_DCtx *zstd;
+    struct bzip2_check bzip2_check;
+    uint64_t bzip2_position; /* in bits, from the start of the input that is left */
+};
+
+static _Noreturn void lack_memory(const struct decompressor *decompressor)
 {
-    /* Options in these could change what the programs write. */
-    static const char *const variables[] = {"GZIP", "BZIP", "BZIP2", "XZ_OPT", "XZ_DEFAULTS"};
-    for (size_t i = 0; i < LENGTH_OF(variables); i++)
-        unsetenv(variables[i]);
-    uint64_t megabytes =
-        (max_u64(limits.memory_bytes, 2 * OWN_MEMORY_BYTES) - OWN_MEMORY_BYTES) >> 20;
-    char limit[64], threads[64];
-    const char *argv[] = {compression_name(compression), "-dc", NULL, NULL, NULL};
-    if (compression == COMPRESSION_XZ) {
-        snprintf(limit, sizeof limit, "--memlimit-decompress=%" PRIu64 "MiB", megabytes);
-        snprintf(threads, sizeof threads, "--threads=%" PRIu64, max_u64(limits.threads, 1));
-        argv[2] = limit;
-        argv[3] = threads;
-    } else if (compression == COMPRESSION_ZSTD) {
-        snprintf(limit, sizeof limit, "--memory=%" PRIu64 "MiB",
-                 min_u64(megabytes, ZSTD_MAX_WINDOW_MEGABYTES));
-        argv[2] = limit;
+    fail_needs_memory(
+        0, "cannot decompress %s: its %s window needs more memory than there is; raise --memory",
+        decompressor->name, compression_name(decompressor->compression));
+}
+
+static enum decompressor_state step_gzip(struct decompressor *decompressor, struct text *input)
+{
+    z_stream *stream = &decompressor->gzip;
+    if (decompressor->between_streams) {
+        /* Tapes pad a file with zeros, which gzip passes over. */
+        while (input->length > 0 && *input->bytes == 0)
+            *input = text_between(input->bytes + 1, text_end(*input));
+        if (input->length == 0)
+            return DECOMPRESSOR_BUSY;
+        if (*input->bytes != GZIP_FIRST_BYTE)
+            return DECOMPRESSOR_TRAILING_BYTES;
+        inflateReset(stream);
     }
-    struct decompressor decompressor = {.messages = memory_file_create()};
-    decompressor.pid = child_start(argv, input, output, decompressor.messages);
+    stream->next_in = (const Bytef *)input->bytes;
+    stream->avail_in = (uInt)min_u64(input->length, DECOMPRESSOR_INPUT_BYTES);
+    stream->next_out = (Bytef *)decompressor->output.bytes;
+    stream->avail_out = OUTPUT_BYTES;
+    int status = inflate(stream, Z_NO_FLUSH);
+    *input = text_between((const char *)stream->next_in, text_end(*input));
+    decompressor->output.length = OUTPUT_BYTES - stream->avail_out;
+    decompressor->between_streams = status == Z_STREAM_END;
+    if (status == Z_MEM_ERROR)
+        lack_memory(decompressor);
+    return status == Z_OK || status == Z_STREAM_END ? DECOMPRESSOR_BUSY
+           : status == Z_BUF_ERROR                  ? DECOMPRESSOR_CUT_SHORT
+                                                    : DECOMPRESSOR_CORRUPT;
+}
+
+static enum decompressor_state step_bzip2(struct decompressor *decompressor, struct text *input)
+{
+    struct bzip2_block block;
+    enum bzip2_step step =
+        bzip2_next_block(*input, decompressor->bzip2_position, &block, &decompressor->bzip2_check);
+    if (step == BZIP2_BROKEN || !bzip2_check_holds(&decompressor->bzip2_check))
+        return DECOMPRESSOR_CORRUPT;
+    if (step == BZIP2_END)
+        return block.start / 8 == input->length ? DECOMPRESSOR_DONE : DECOMPRESSOR_TRAILING_BYTES;
+    /* Kept from file to file: clearing its pages would cost more than a tiny file does. */
+    static struct bzip2_decoder *decoder;
+    if (!decoder)
+        decoder = bzip2_decoder_create();
+    if (!bzip2_decode(decoder, *input, &block, &decompressor->output)) {
+        decompressor->output.length = 0;
+        return DECOMPRESSOR_CORRUPT;
+    }
+    bzip2_check_add_block(&decompressor->bzip2_check, block.crc);
+    *input = text_between(input->bytes + block.end / 8, text_end(*input));
+    decompressor->bzip2_position = block.end % 8;
+    return DECOMPRESSOR_BUSY;
+}
+
+static enum decompressor_state step_xz(struct decompressor *decompressor, struct text *input)
+{
+    lzma_stream *stream = &decompressor->xz;
+    stream->next_in = (const uint8_t *)input->bytes;
+    stream->avail_in = input->length;
+    stream->next_out = (uint8_t *)decompressor->output.bytes;
+    stream->avail_out = OUTPUT_BYTES;
+    lzma_ret status = lzma_code(stream, input->length ? LZMA_RUN : LZMA_FINISH);
+    *input = text_between((const char *)stream->next_in, text_end(*input));
+    decompressor->output.length = OUTPUT_BYTES - stream->avail_out;
+    if (status == LZMA_MEMLIMIT_ERROR || status == LZMA_MEM_ERROR)
+        lack_memory(decompressor);
+    return status == LZMA_OK           ? DECOMPRESSOR_BUSY
+           : status == LZMA_STREAM_END ? DECOMPRESSOR_DONE
+           : status == LZMA_BUF_ERROR  ? DECOMPRESSOR_CUT_SHORT
+                                       : DECOMPRESSOR_CORRUPT;
+}
+
+static enum decompressor_state step_zstd(struct decompressor *decompressor, struct text *input)
+{
+    ZSTD_inBuffer from = {input->bytes, input->length, 0};
+    ZSTD_outBuffer to = {decompressor->output.bytes, OUTPUT_BYTES, 0};
+    size_t status = ZSTD_decompressStream(decompressor->zstd, &to, &from);
+    ZSTD_ErrorCode error = ZSTD_getErrorCode(status);
+    if (error == ZSTD_error_frameParameter_windowTooLarge || error == ZSTD_error_memory_allocation)
+        lack_memory(decompressor);
+    if (error != ZSTD_error_no_error)
+        return DECOMPRESSOR_CORRUPT;
+    *input = text_between(input->bytes + from.pos, text_end(*input));
+    decompressor->output.length = to.pos;
+    decompressor->between_streams = status == 0;
+    return from.size == 0 && to.pos == 0 && status != 0 ? DECOMPRESSOR_CUT_SHORT
+                                                        : DECOMPRESSOR_BUSY;
+}
+
+enum decompressor_state decompressor_step(struct decompressor *decompressor, struct text *input,
+                                          struct text *output)
+{
+    static enum decompressor_state (*const steps[])(struct decompressor *, struct text *) = {
+        [COMPRESSION_GZIP] = step_gzip,
+        [COMPRESSION_BZIP2] = step_bzip2,
+        [COMPRESSION_XZ] = step_xz,
+        [COMPRESSION_ZSTD] = step_zstd,
+    };
+    decompressor->output.length = 0;
+    enum decompressor_state state = decompressor->between_streams && input->length == 0
+                                        ? DECOMPRESSOR_DONE
+                                        : steps[decompressor->compression](decompressor, input);
+    *output = buffer_text(&decompressor->output);
+    return state;
+}
+
+static bool start_xz(lzma_stream *stream, uint64_t memory_bytes, uint64_t threads)
+{
+    const lzma_mt options = {.flags = LZMA_CONCATENATED,
+                             .threads = (uint32_t)threads,
+                             .memlimit_threading = memory_bytes,
+                             .memlimit_stop = memory_bytes};
+    return (threads > 1 ? lzma_stream_decoder_mt(stream, &options)
+                        : lzma_stream_decoder(stream, memory_bytes, options.flags)) == LZMA_OK;
+}
+
+static bool start_zstd(ZSTD_DCtx **context, uint64_t memory_bytes)
+{
+    const ZSTD_bounds bounds = ZSTD_dParam_getBounds(ZSTD_d_windowLogMax);
+    uint64_t bits = min_u64(bit_width(memory_bytes) - 1, (uint64_t)bounds.upperBound);
+    *context = ZSTD_createDCtx();
+    return *context &&
+           !ZSTD_isError(ZSTD_DCtx_setParameter(*context, ZSTD_d_windowLogMax, (int)bits));
+}
+
+struct decompressor *decompressor_create(enum compression compression,
+                                         struct decompressor_limits limits, const char *name)
+{
+    struct decompressor *decompressor = allocate(1, sizeof *decompressor);
+    decompressor->compression = compression;
+    decompressor->name = name;
+    decompressor->bzip2_position = BZIP2_HEADER_BITS;
+    buffer_reserve(&decompressor->output, OUTPUT_BYTES);
+    uint64_t memory_bytes = limits.memory_bytes ? limits.memory_bytes : UINT64_MAX;
+    if ((compression == COMPRESSION_GZIP &&
+         inflateInit2(&decompressor->gzip, GZIP_ONLY_WINDOW_BITS) != Z_OK) ||
+        (compression == COMPRESSION_XZ &&
+         !start_xz(&decompressor->xz, memory_bytes, limits.threads)) ||
+        (compression == COMPRESSION_ZSTD && !start_zstd(&decompressor->zstd, memory_bytes)))
+        lack_memory(decompressor);
     return decompressor;
 }
 
-int decompressor_wait(struct decompressor *decompressor, const char *file_name)
+void decompressor_free(struct decompressor *decompressor)
 {
-    int status = child_wait(decompressor->pid);
-    char *messages = memory_file_take(decompressor->messages, NULL);
-    const char *line = messages + strspn(messages, "\n");
-    snprintf(decompressor->complaint, sizeof decompressor->complaint, "%.*s",
-             (int)strcspn(line, "\n"), line);
-    bool lacks_memory = strcasestr(messages, "memory") != NULL;
-    free(messages);
-    if (status > STATUS_NOT_STARTED)
-        fail("cannot unpack %s: its decompressor was ended by signal %d; run the command again",
-             file_name, status - 128);
-    if (status == STATUS_NOT_STARTED || lacks_memory)
-        fail("cannot unpack %s (%s); %s", file_name, decompressor->complaint,
-             lacks_memory ? "raise --memory" : "run make deps");
-    return status;
+    if (!decompressor)
+        return;
+    inflateEnd(&decompressor->gzip);
+    lzma_end(&decompressor->xz);
+    ZSTD_freeDCtx(decompressor->zstd);
+    free(decompressor->output.bytes);
+    free(decompressor);
 }
 
-void decompressor_abandon(struct decompressor *decompressor)
+/* With a limit of one byte, liblzma stops at the first block's header and says what it wants. */
+static uint64_t xz_window_bytes(struct text file)
 {
-    kill(decompressor->pid, SIGKILL);
-    child_wait(decompressor->pid);
-    close(decompressor->messages);
+    lzma_stream stream = {.next_in = (const uint8_t *)file.bytes, .avail_in = file.length};
+    uint8_t byte;
+    stream.next_out = &byte;
+    stream.avail_out = 1;
+    bool wants = start_xz(&stream, 1, 1) && lzma_code(&stream, LZMA_RUN) == LZMA_MEMLIMIT_ERROR;
+    uint64_t bytes = wants ? lzma_memusage(&stream) : 0;
+    lzma_end(&stream);
+    return bytes;
+}
+
+/* RFC 8878, 3.1.1.1. It is rounded up to a power of two, since libzstd's limit is one. */
+static uint64_t zstd_window_bytes(struct text file)
+{
+    const unsigned single_segment = 0x20, least_bits = 10, usual_most = 8 << 20;
+    if (file.length < 6 || load_u32(file.bytes) != ZSTD_MAGICNUMBER)
+        return usual_most;
+    uint8_t flags = (uint8_t)file.bytes[4], window = (uint8_t)file.bytes[5];
+    unsigned bits = flags & single_segment
+                        ? bit_width(ZSTD_getFrameContentSize(file.bytes, file.length))
+                        : least_bits + window / 8U + (window % 8 != 0);
+    return UINT64_C(1) << min_u64(bits, 62);
+}
+
+uint64_t decompressor_memory_needed(struct text file)
+{
+    switch (compression_of(file)) {
+    case COMPRESSION_PLAIN:
+        return 0;
+    case COMPRESSION_BZIP2:
+        return BZIP2_STATE_BYTES;
+    case COMPRESSION_XZ:
+        return SMALL_STATE_BYTES + xz_window_bytes(file);
+    case COMPRESSION_ZSTD:
+        return SMALL_STATE_BYTES + zstd_window_bytes(file);
+    default:
+        return SMALL_STATE_BYTES;
+    }
 }

@@ -1,25 +1,38 @@
-/* Runs gzip, bzip2, xz or zstd within a memory limit, and tells its failures from the data's. */
+/* Decompresses gzip, bzip2, xz and zstd within a memory limit, through every stream of a file. */
 #ifndef COMMON_INPUT_DECOMPRESSOR_H
 #define COMMON_INPUT_DECOMPRESSOR_H
 
 #include "common/input/compression.h"
 
-#include <sys/types.h>
-
 struct decompressor_limits {
-    uint64_t memory_bytes, threads;
+    uint64_t memory_bytes; /* 0 is no limit */
+    uint64_t threads;      /* only xz can use more than one */
 };
 
-struct decompressor {
-    pid_t pid;
-    int messages;
-    char complaint[400]; /* once it has ended: the first line of its stderr */
+enum decompressor_state {
+    DECOMPRESSOR_BUSY,
+    DECOMPRESSOR_DONE,
+    DECOMPRESSOR_TRAILING_BYTES, /* whole streams, then something that is none */
+    DECOMPRESSOR_CUT_SHORT,
+    DECOMPRESSOR_CORRUPT,
 };
 
-struct decompressor decompressor_start(enum compression compression,
-                                       struct decompressor_limits limits, int input, int output);
-/* Returns its exit status, which is about the data: any other failure ends this program. */
-int decompressor_wait(struct decompressor *decompressor, const char *file_name);
-void decompressor_abandon(struct decompressor *decompressor);
+enum {
+    DECOMPRESSOR_INPUT_BYTES = 4 << 20 /* holds any block of bzip2 */
+};
+
+struct decompressor;
+
+/* `name` is for the one failure that is not the data's fault: too little memory. */
+struct decompressor *decompressor_create(enum compression compression,
+                                         struct decompressor_limits limits, const char *name);
+void decompressor_free(struct decompressor *decompressor);
+
+/* Takes bytes off `input`, which holds at least DECOMPRESSOR_INPUT_BYTES or all that is left, and
+ * is padded as a mapped file is. `output` may be empty, and is valid until the next step. */
+enum decompressor_state decompressor_step(struct decompressor *decompressor, struct text *input,
+                                          struct text *output);
+/* What a decompressor needs for the first stream of this file. */
+uint64_t decompressor_memory_needed(struct text file);
 
 #endif

@@ -7,13 +7,14 @@
  *       ...
  *   input_close(reader);
  *
- * Use one of the three on a reader. What it returns is valid until the next call, and
+ * Use one input_next_ function on a reader. What it returns is valid until the next call, and
  * MAPPED_PADDING_BYTES after it are readable. A record may have any length: a long one is held in a
  * nameless temporary file, not in memory. Lines count from 1 at the start of the file or slice. */
 #ifndef COMMON_INPUT_READER_H
 #define COMMON_INPUT_READER_H
 
 #include "common/buffer.h"
+#include "common/input/findings.h"
 #include "common/options.h"
 
 /* Zeroed, it reads UTF-8 in the format that the file's name tells. */
@@ -38,6 +39,11 @@ struct input_settings {
      "the JSON key, or the column, that holds the text"},                                          \
     {"--skip-bad", OPTION_FLAG, &(settings).skip_bad, OPTIONAL, "leave out malformed records"},    \
     {"--encoding NAME", OPTION_TEXT, &(settings).encoding, OPTIONAL, "of the input (UTF-8)"}
+/* For the tasks of a job. */
+#define INPUT_TASK_OPTIONS(settings)                                                               \
+    INPUT_OPTIONS(settings),                                                                       \
+    {"--copies PREFIX", OPTION_TEXT, &(settings).copies, OPTIONAL,                                 \
+     "paths that start so are plain copies"}
 // clang-format on
 
 struct input_record {
@@ -59,11 +65,15 @@ struct input_reader;
 struct input_reader *input_open(const char *path, const struct input_settings *settings);
 struct input_reader *input_open_slice(const struct slice *slice,
                                       const struct input_settings *settings);
-/* Warns of records that were left out. */
+/* Warns of its findings. */
 void input_close(struct input_reader *reader);
+/* For a caller that adds up the findings of many files. They last until it is closed. */
+struct input_findings input_findings(const struct input_reader *reader);
+void input_close_quietly(struct input_reader *reader);
 
 /* For messages: the path, or "standard input". */
 const char *input_name(const struct input_reader *reader);
+const struct input_layout *input_layout(const struct input_reader *reader);
 /* A table's raw lines up to its first record; otherwise empty. */
 struct text input_header(const struct input_reader *reader);
 
@@ -78,5 +88,22 @@ bool input_block_take_record(struct input_block *block, struct buffer *scratch,
 
 /* For the tokenizer: `block->bytes` is whole lines of text, with nothing of the format left. */
 bool input_next_text(struct input_reader *reader, struct input_block *block);
+/* The file's line for a line of that text, both from 1. It spoils the text. */
+uint64_t input_line_of_text(struct input_reader *reader, uint64_t text_line);
+/* Says how far that text has been read. Returns about how many bytes of the slice are behind. */
+uint64_t input_leave_behind(struct input_reader *reader, size_t text_bytes);
+
+/* Any number of bytes, for a copy. Empty at the end. */
+struct text input_next_bytes(struct input_reader *reader);
+
+enum {
+    INPUT_CONVERSION_BYTES = 512 << 10 /* any decompressor needs more */
+};
+
+/* What decompressing or converting the slice takes. Only where that is 0 can its file be cut. */
+uint64_t input_memory_needed(const struct slice *slice, const struct input_settings *settings);
+/* Sets aside the reader's part of a task's memory, in `settings` too, and returns it. */
+uint64_t input_reserve_memory(struct input_settings *settings, const struct slice_list *slices,
+                              uint64_t task_bytes);
 
 #endif

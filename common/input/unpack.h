@@ -1,17 +1,28 @@
-/* Makes a plain UTF-8 copy of an input: its decompressor's output, converted by iconv. */
+/* Only for query/text_files.c, and goes with it. */
 #ifndef COMMON_INPUT_UNPACK_H
 #define COMMON_INPUT_UNPACK_H
 
 #include "common/input/decompressor.h"
-#include "common/slice.h"
+#include "common/input/reader.h"
+#include "common/output_file.h"
 
 struct unpack_settings {
-    const char *encoding; /* NULL leaves the bytes as they are */
+    const char *encoding;
     struct decompressor_limits limits;
 };
 
-/* `input` is a whole file. Fails if it is cut short or corrupt, or is not in the encoding. */
-void unpack_file(const struct slice *input, const char *output_path,
-                 const struct unpack_settings *settings);
+static inline void unpack_file(const struct slice *input, const char *output_path,
+                               const struct unpack_settings *settings)
+{
+    struct input_reader *reader = input_open_slice(
+        input, &(struct input_settings){.format = "text", .encoding = settings->encoding});
+    struct output_file *output = output_file_create(output_path);
+    for (struct input_block block; input_next_block(reader, &block);)
+        output_file_write(output, block.bytes.bytes, block.bytes.length);
+    output_file_commit(output);
+    input_close(reader);
+}
+
+#define compression_is_cut_short(name, size) (compression_refuse_stub(name, size), false)
 
 #endif

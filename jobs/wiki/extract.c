@@ -12,6 +12,7 @@ struct extraction {
     struct buffer prose; /* not yet written */
     struct block_writer writer;
     uint64_t xml_bytes;
+    struct bzip2_check check;
 };
 
 static void write_prose(struct extraction *extraction)
@@ -41,7 +42,8 @@ static struct dump_outcome read_piece(struct extraction *extraction,
     struct dump_reader *reader = extraction->reader;
     dump_reader_feed(reader, prologue);
     uint64_t prologue_newlines = dump_reader_outcome(reader).newlines;
-    bool is_sound = piece_input_read(input, (struct byte_sink){take_xml, extraction});
+    bool is_sound =
+        piece_input_read(input, (struct byte_sink){take_xml, extraction}, &extraction->check);
     if (is_sound && !input->piece.is_last)
         dump_reader_feed(reader, text_of("</mediawiki>"));
     dump_reader_finish(reader);
@@ -61,8 +63,9 @@ void wiki_extract(const struct piece_input *input, const char *prologue_path,
         piece_read_prologue(prologue_path, &prologue);
     struct extraction extraction = {.writer = piece_text_create(output_path)};
     extraction.reader = dump_reader_create(take_article, &extraction);
-    struct piece_outcome outcome = {input->piece.is_first, text_of(input->slice.name),
-                                    read_piece(&extraction, input, buffer_text(&prologue))};
+    struct dump_outcome dump = read_piece(&extraction, input, buffer_text(&prologue));
+    struct piece_outcome outcome = {input->piece.is_first, input->piece.is_last,
+                                    text_of(input->slice.name), dump, extraction.check};
     write_prose(&extraction);
     piece_text_commit(&extraction.writer, &outcome);
     task_report_add_total("xml_bytes", extraction.xml_bytes);

@@ -13,6 +13,7 @@ struct dump_tally {
     uint64_t pages, newlines;
     char *last_title;
     bool has_fault;
+    struct bzip2_check check;
 };
 
 static char *describe_fault(const struct dump_outcome *piece, const struct dump_tally *dump)
@@ -46,6 +47,17 @@ static void report_fault(const struct piece_outcome *piece, const struct dump_ta
     free(place);
 }
 
+/* Nothing tells which block it was, so there is no place at which to stop. */
+static void report_lost_block(const char *name, bool allow_partial)
+{
+    const char *fault = "the compressed data is damaged: by its CRC, a bzip2 stream has lost or "
+                        "repeated a block";
+    if (!allow_partial)
+        fail("%s: %s; download it again, or give --allow-partial to use its pages as they are",
+             name, fault);
+    task_report_add_warning("%s: %s; its pages are used as they are", name, fault);
+}
+
 static void add_piece(struct dump_tally *dump, const struct dump_outcome *piece)
 {
     dump->pages += piece->pages;
@@ -71,8 +83,11 @@ static bool *judge_pieces(struct string_list paths, bool allow_partial)
         counts[index] = !dump.has_fault;
         if (counts[index]) {
             add_piece(&dump, &piece.dump);
+            bzip2_check_append(&dump.check, piece.check);
             if (dump.has_fault)
                 report_fault(&piece, &dump, allow_partial);
+            else if (piece.is_last && !bzip2_check_holds(&dump.check))
+                report_lost_block(piece.dump_name.bytes, allow_partial);
         }
         piece_text_free_outcome(&piece);
     }

@@ -4,8 +4,9 @@
 #ifndef WIKI_PIECE_H
 #define WIKI_PIECE_H
 
+#include "common/buffer.h"
+#include "common/input/compression.h"
 #include "common/slice.h"
-#include "jobs/wiki/compressed_stream.h"
 
 /* Where a piece lies within its slice of the file. A piece of plain XML is its whole slice. One of
  * bzip2 starts `skip_bytes` into the block at `first_bit`. Unless it is the last, it ends

@@ -2,7 +2,13 @@
 #ifndef WIKI_PIECE_INPUT_H
 #define WIKI_PIECE_INPUT_H
 
+#include "common/input/bzip2/check.h"
 #include "jobs/wiki/piece.h"
+
+struct byte_sink {
+    bool (*take)(void *context, struct text bytes); /* false to get no more */
+    void *context;
+};
 
 struct piece_input {
     struct slice slice;
@@ -11,7 +17,8 @@ struct piece_input {
     uint64_t memory_bytes; /* for a decompressor */
 };
 
-/* Returns false if the packed data is damaged or cut short. */
-bool piece_input_read(const struct piece_input *input, struct byte_sink sink);
+/* Returns false if the compressed data is damaged or cut short. Adds bzip2's blocks to `check`. */
+bool piece_input_read(const struct piece_input *input, struct byte_sink sink,
+                      struct bzip2_check *check);
 
 #endif

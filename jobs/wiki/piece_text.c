@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-static const struct block_format FORMAT = {"WTXT", 1};
+static const struct block_format FORMAT = {"WTXT", 2};
 
 enum section {
     SECTION_PROSE,
@@ -26,10 +26,16 @@ void piece_text_commit(struct block_writer *writer, const struct piece_outcome *
 {
     block_writer_end_section(writer);
     block_writer_put_number(writer, outcome->is_first);
+    block_writer_put_number(writer, outcome->is_last);
     block_writer_put_number(writer, outcome->dump.fault);
     block_writer_put_number(writer, outcome->dump.pages);
     block_writer_put_number(writer, outcome->dump.articles);
     block_writer_put_number(writer, outcome->dump.newlines);
+    block_writer_put_number(writer, outcome->check.crc);
+    block_writer_put_number(writer, outcome->check.blocks);
+    block_writer_put_number(writer, outcome->check.needed_before);
+    block_writer_put_number(writer, outcome->check.has_end);
+    block_writer_put_number(writer, outcome->check.has_failed);
     block_writer_put_text(writer, outcome->dump_name);
     block_writer_put_text(writer, outcome->dump.cause);
     block_writer_put_text(writer, outcome->dump.last_title);
@@ -59,10 +65,16 @@ struct piece_outcome piece_text_read_outcome(const char *path)
     struct block_reader reader = open_section(path, SECTION_OUTCOME);
     struct piece_outcome outcome;
     outcome.is_first = block_reader_get_number(&reader);
+    outcome.is_last = block_reader_get_number(&reader);
     outcome.dump.fault = (enum dump_fault)block_reader_get_number(&reader);
     outcome.dump.pages = block_reader_get_number(&reader);
     outcome.dump.articles = block_reader_get_number(&reader);
     outcome.dump.newlines = block_reader_get_number(&reader);
+    outcome.check.crc = (uint32_t)block_reader_get_number(&reader);
+    outcome.check.blocks = (uint32_t)block_reader_get_number(&reader);
+    outcome.check.needed_before = (uint32_t)block_reader_get_number(&reader);
+    outcome.check.has_end = block_reader_get_number(&reader);
+    outcome.check.has_failed = block_reader_get_number(&reader);
     outcome.dump_name = read_copy(&reader);
     outcome.dump.cause = read_copy(&reader);
     outcome.dump.last_title = read_copy(&reader);

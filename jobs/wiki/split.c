@@ -32,7 +32,7 @@ struct splitter {
     struct text file;
     enum compression compression;
     struct bzip2_decoder *decoder;
-    struct buffer unpacked;
+    struct buffer decoded;
     struct text_writer plan;
 };
 
@@ -54,7 +54,7 @@ static const char *find_border(struct text xml)
     return NULL;
 }
 
-static struct text unpacked_start(struct splitter *splitter)
+static struct text decoded_start(struct splitter *splitter)
 {
     struct bzip2_block block;
     if (splitter->compression == COMPRESSION_PLAIN)
@@ -63,18 +63,18 @@ static struct text unpacked_start(struct splitter *splitter)
     struct buffer next = {0};
     uint64_t position = BZIP2_HEADER_BITS;
     for (int count = 0;
-         count < 2 && bzip2_next_block(splitter->file, position, &block) == BZIP2_BLOCK &&
+         count < 2 && bzip2_next_block(splitter->file, position, &block, NULL) == BZIP2_BLOCK &&
          bzip2_decode(splitter->decoder, splitter->file, &block, &next);
          count++, position = block.end)
-        buffer_put(&splitter->unpacked, buffer_text(&next));
+        buffer_put(&splitter->decoded, buffer_text(&next));
     free(next.bytes);
-    return buffer_text(&splitter->unpacked);
+    return buffer_text(&splitter->decoded);
 }
 
 /* Empty if the dump cannot be cut. */
 static struct text find_prologue(struct splitter *splitter)
 {
-    struct text start = unpacked_start(splitter);
+    struct text start = decoded_start(splitter);
     const char *page = find(start, "<page");
     return page && !find(start, "<!") ? text_between(start.bytes, page) : text_of("");
 }
@@ -85,7 +85,7 @@ static bool find_plain_cut(const struct splitter *splitter, uint64_t offset, str
         find_border(text_between(splitter->file.bytes + offset, text_end(splitter->file)));
     if (border) {
         uint64_t position = 8 * (uint64_t)(border - splitter->file.bytes);
-        *cut = (struct cut){{position, position}, 0};
+        *cut = (struct cut){{.start = position, .end = position}, 0};
     }
     return border;
 }
@@ -94,12 +94,12 @@ static bool find_bzip2_cut(struct splitter *splitter, uint64_t offset, struct cu
 {
     uint64_t position = bzip2_find_mark(splitter->file, 8 * offset);
     for (int tried = 0; tried < MAX_BLOCKS_PER_CUT && position != UINT64_MAX; tried++) {
-        if (bzip2_next_block(splitter->file, position, &cut->block) != BZIP2_BLOCK ||
-            !bzip2_decode(splitter->decoder, splitter->file, &cut->block, &splitter->unpacked))
+        if (bzip2_next_block(splitter->file, position, &cut->block, NULL) != BZIP2_BLOCK ||
+            !bzip2_decode(splitter->decoder, splitter->file, &cut->block, &splitter->decoded))
             return false;
-        const char *border = find_border(buffer_text(&splitter->unpacked));
+        const char *border = find_border(buffer_text(&splitter->decoded));
         if (border) {
-            cut->skip_bytes = (uint64_t)(border - splitter->unpacked.bytes);
+            cut->skip_bytes = (uint64_t)(border - splitter->decoded.bytes);
             return true;
         }
         position = cut->block.end;
@@ -176,7 +176,8 @@ static void refuse_other_file(struct slice dump, enum compression compression,
                                 {.is_first = true, .is_last = true, .first_bit = BZIP2_HEADER_BITS},
                                 memory_bytes};
     struct dump_reader *reader = dump_reader_create(ignore_article, NULL);
-    piece_input_read(&whole, (struct byte_sink){take_first_bytes, reader});
+    piece_input_read(&whole, (struct byte_sink){take_first_bytes, reader},
+                     &(struct bzip2_check){0});
     struct dump_outcome outcome = dump_reader_outcome(reader);
     dump_refuse_other_file(dump.name, &outcome);
     dump_reader_free(reader);
@@ -202,7 +203,7 @@ void wiki_split(struct slice dump, enum compression compression, uint64_t piece_
     struct cut last = prologue.length ? add_inner_pieces(&splitter, piece_bytes) : (struct cut){0};
     add_piece(&splitter, &last, NULL);
     text_writer_commit(&splitter.plan);
-    free(splitter.unpacked.bytes);
+    free(splitter.decoded.bytes);
     bzip2_decoder_free(splitter.decoder);
     mapped_file_close(&file);
 }

@@ -9,7 +9,8 @@ int main(int argc, char **argv)
     uint64_t memory_bytes = 1 << 30;
     const struct option_spec options[] = {
         {"--slice PATH NAME OFFSET LENGTH", OPTION_SLICE, &slice, REQUIRED, "the piece's bytes"},
-        {"--packing KIND", OPTION_TEXT, &compression, OPTIONAL, "plain, gzip, bzip2, xz or zstd"},
+        {"--compression KIND", OPTION_TEXT, &compression, OPTIONAL,
+         "plain, gzip, bzip2, xz or zstd"},
         {"--piece PIECE", OPTION_TEXT, &piece, REQUIRED, "the last word of its line in the plan"},
         {"--prologue FILE", OPTION_TEXT, &prologue, REQUIRED, "from wiki-split"},
         {"--output FILE", OPTION_TEXT, &output, REQUIRED, "the text to write, for wiki-join"},

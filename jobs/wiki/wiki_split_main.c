@@ -8,7 +8,8 @@ int main(int argc, char **argv)
     uint64_t piece_bytes = 0, memory_bytes = 1 << 30;
     const struct option_spec options[] = {
         {"--slice PATH NAME OFFSET LENGTH", OPTION_SLICE, &dump, REQUIRED, "the whole dump"},
-        {"--packing KIND", OPTION_TEXT, &compression, OPTIONAL, "plain, gzip, bzip2, xz or zstd"},
+        {"--compression KIND", OPTION_TEXT, &compression, OPTIONAL,
+         "plain, gzip, bzip2, xz or zstd"},
         {"--piece-size SIZE", OPTION_SIZE, &piece_bytes, OPTIONAL, "bytes of the file per piece"},
         {"--plan FILE", OPTION_TEXT, &plan, REQUIRED, "the list of pieces to write"},
         {"--prologue FILE", OPTION_TEXT, &prologue, REQUIRED, "the dump's siteinfo, to write"},

@@ -1,13 +1,8 @@
 #include "mapper/split/split.h"
 
+#include "common/input/formats/layout.h"
 #include "common/mapped_file.h"
-#include "common/memory.h"
 #include "common/progress.h"
-#include "common/slice.h"
-#include "lib/base/bytes.h"
-
-#include <stdlib.h>
-#include <sys/stat.h>
 
 enum {
     USUAL_MAX_CHUNKS = 1000, /* chunks grow, up to the next limit, rather than pass this */
@@ -64,60 +59,102 @@ static uint64_t next_line_start(const struct mapped_file *text, size_t offset, b
 }
 
 struct splitter {
+    const struct split_settings *settings;
     struct chunk_plan plan;
     uint64_t position; /* in all the texts together */
     uint64_t chunk_bytes;
-    uint64_t uncut_head_bytes;
-    bool cut_at_cr;
 };
 
-static void end_open_chunk(struct chunk_plan *plan)
+/* A text that is being cut. */
+struct open_text {
+    struct mapped_file file;
+    struct input_reader *reader;
+    const struct input_layout *layout; /* NULL for plain lines */
+};
+
+static struct open_text open_text(const struct slice *file, const struct input_settings *corpus)
 {
-    if (plan->piece_count > chunk_plan_start(plan, plan->chunk_count))
+    struct open_text text = {.file = mapped_file_open_range(file->path, 0, file->length)};
+    if (corpus && input_format_chosen(corpus, file->name) != FORMAT_TEXT) {
+        text.reader = input_open_slice(file, corpus);
+        if (input_layout(text.reader)->format != FORMAT_TEXT)
+            text.layout = input_layout(text.reader);
+    }
+    return text;
+}
+
+/* The first start of a record at or after `aim`. One starts at `offset`, unless that is 0. */
+static uint64_t next_record_start(const struct open_text *text, size_t offset, size_t aim)
+{
+    const struct input_layout *layout = text->layout;
+    offset = max_u64(offset, layout->header_bytes);
+    if (layout_has_line_records(layout))
+        offset = max_u64(offset, aim - 1);
+    for (size_t released = offset; offset < aim;) {
+        struct text rest = {text->file.bytes + offset, text->file.length - offset};
+        offset += layout_measure(layout, rest, true);
+        if (offset >= released + SEARCH_BYTES) {
+            mapped_file_release_before(&text->file, released = offset);
+            progress_tick();
+        }
+    }
+    return offset;
+}
+
+static uint64_t room_in_chunk(const struct splitter *splitter)
+{
+    return splitter->chunk_bytes - splitter->position % splitter->chunk_bytes;
+}
+
+static void add_piece(struct splitter *splitter, struct piece piece)
+{
+    struct chunk_plan *plan = &splitter->plan;
+    chunk_plan_add_piece(plan, piece);
+    if (piece.plain_bytes >= room_in_chunk(splitter) ||
+        plan->piece_count - chunk_plan_start(plan, plan->chunk_count) == SPLIT_MAX_PIECES)
         chunk_plan_end_chunk(plan);
+    splitter->position += piece.plain_bytes;
 }
 
 /* Cuts aim at the multiples of the chunk size, so that a long line shifts only one of them. */
-static void split_text(struct splitter *splitter, uint64_t number, const char *path, uint64_t size)
+static void split_text(struct splitter *splitter, uint64_t number, const struct slice *file)
 {
-    struct chunk_plan *plan = &splitter->plan;
-    struct mapped_file text = {0};
-    for (uint64_t offset = 0, end; offset < size; offset = end) {
-        uint64_t room = splitter->chunk_bytes - splitter->position % splitter->chunk_bytes;
-        uint64_t aim = max_u64(offset + room, splitter->uncut_head_bytes);
-        if (aim < size && !text.mapping)
-            text = mapped_file_open_range(path, 0, size);
-        end = aim < size ? next_line_start(&text, aim - 1, splitter->cut_at_cr) : size;
-        chunk_plan_add_piece(plan, (struct piece){number, offset, end - offset});
-        splitter->position += end - offset;
-        if (end - offset >= room ||
-            plan->piece_count - chunk_plan_start(plan, plan->chunk_count) == SPLIT_MAX_PIECES)
-            chunk_plan_end_chunk(plan);
+    const struct split_settings *settings = splitter->settings;
+    const uint64_t uncut_head_bytes = min_u64(FILE_HEAD_BYTES, settings->chunk_bytes);
+    struct open_text text = {0};
+    for (uint64_t offset = 0, end; offset < file->length; offset = end) {
+        uint64_t aim = max_u64(offset + room_in_chunk(splitter), uncut_head_bytes);
+        if (aim < file->length && !text.file.mapping)
+            text = open_text(file, settings->corpus);
+        end = aim >= file->length ? file->length
+              : text.layout       ? next_record_start(&text, offset, aim)
+                                  : next_line_start(&text.file, aim - 1, settings->cut_at_cr);
+        add_piece(splitter, (struct piece){number, offset, end - offset, end - offset});
     }
-    mapped_file_close(&text);
+    if (text.reader)
+        input_close_quietly(text.reader);
+    mapped_file_close(&text.file);
 }
 
-struct chunk_plan split_texts(const char *const *paths, size_t count,
-                              const struct split_settings *settings)
+struct chunk_plan split_texts(const struct job_texts *texts, const struct split_settings *settings)
 {
-    uint64_t *sizes = allocate(count, sizeof *sizes), total_bytes = 0;
-    for (size_t i = 0; i < count; i++, progress_tick()) {
-        struct stat status;
-        if (stat(paths[i], &status) != 0)
-            fail_errno("cannot read %s", paths[i]);
-        total_bytes += sizes[i] = (uint64_t)status.st_size;
-    }
+    const uint64_t total_bytes = max_u64(texts->plain_bytes, 1);
     struct splitter splitter = {
+        .settings = settings,
         .plan.shards = choose_shards(total_bytes, settings),
         .chunk_bytes = divide_up(total_bytes, choose_chunk_count(total_bytes, settings)),
-        .uncut_head_bytes = min_u64(FILE_HEAD_BYTES, settings->chunk_bytes),
-        .cut_at_cr = settings->cut_at_cr,
     };
-    for (size_t i = 0; i < count; i++)
-        split_text(&splitter, i, paths[i], sizes[i]);
-    if (total_bytes == 0)
-        chunk_plan_add_piece(&splitter.plan, (struct piece){0});
-    end_open_chunk(&splitter.plan);
-    free(sizes);
-    return splitter.plan;
+    for (size_t i = 0; i < texts->count; i++) {
+        const struct job_text *text = &texts->items[i];
+        if (text->memory_needed)
+            add_piece(&splitter, (struct piece){i, 0, text->file.length, text->plain_bytes});
+        else
+            split_text(&splitter, i, &text->file);
+    }
+    struct chunk_plan *plan = &splitter.plan;
+    if (plan->piece_count == 0)
+        chunk_plan_add_piece(plan, (struct piece){0});
+    if (plan->piece_count > chunk_plan_start(plan, plan->chunk_count))
+        chunk_plan_end_chunk(plan);
+    return *plan;
 }

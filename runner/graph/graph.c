@@ -3,6 +3,7 @@
 #include "common/checksum.h"
 #include "common/fail.h"
 #include "common/files.h"
+#include "common/input/formats/layout.h"
 
 #include <string.h>
 
@@ -27,8 +28,12 @@ uint64_t task_key(const struct graph *graph, const struct task *task)
     for (uint32_t i = 0; i < task->arguments.count; i++)
         key = mix_word(key, graph_word(graph, task->arguments, i));
     for (uint32_t i = 0; i < task->inputs.count; i++) {
-        struct content content = task_input(graph, task, i)->content;
-        key = mix_pair(key, content.size_bytes, content.hash);
+        const struct file *file = task_input(graph, task, i);
+        key = mix_pair(key, file->content.size_bytes, file->content.hash);
+        /* An input's name says how it is read. */
+        enum input_format format = input_format_by_name(graph_string(graph, file->name));
+        if (format != FORMAT_TEXT)
+            key = mix_pair(key, format, i);
     }
     for (uint32_t i = 0; i < task->ranges.count; i++) {
         const struct file_range *range = &graph->ranges[task->ranges.first + i];

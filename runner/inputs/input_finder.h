@@ -1,5 +1,4 @@
-/* Turns the arguments of --input into the list of inputs (input_list.h). Directories are walked in
- * byte order, without hidden entries and without the job's own files. What cannot be read twice,
+/* Turns the arguments of --input into the list of inputs (input_list.h). What cannot be read twice,
  * such as a pipe, is copied into the work directory first. */
 #ifndef RUNNER_INPUTS_INPUT_FINDER_H
 #define RUNNER_INPUTS_INPUT_FINDER_H
@@ -11,7 +10,7 @@ struct input_search {
     const char *out_directory;
     uint64_t threads, stall_seconds;
     bool skip_hashes;
-    bool pack_pipes; /* plain bytes from a pipe are stored through zstd */
+    bool compress_pipes; /* plain bytes from a pipe are stored through zstd */
 };
 
 void input_finder_run(const struct input_search *search, const struct string_list *arguments);

@@ -2,7 +2,7 @@
 
 #include "common/fail.h"
 #include "common/files.h"
-#include "runner/graph/layout.h"
+#include "common/job/layout.h"
 
 #include <stdlib.h>
 

@@ -4,8 +4,8 @@
 #define RUNNER_INPUTS_INPUT_LIST_H
 
 #include "common/input/compression.h"
-#include "runner/graph/records.h"
-#include "runner/plan/content_hash.h"
+#include "common/job/content_hash.h"
+#include "common/job/records.h"
 
 struct input {
     const char *path; /* where it can be read from the work directory */

@@ -1,10 +1,11 @@
 #include "common/files.h"
+#include "common/job/content_hash.h"
+#include "common/job/layout.h"
+#include "common/memory.h"
 #include "lib/base/bytes.h"
 #include "runner/execute/system.h"
-#include "runner/graph/layout.h"
-#include "runner/graph/records.h"
 #include "runner/inputs/input_finder.h"
-#include "runner/plan/content_hash.h"
+#include "runner/inputs/stream_copy.h"
 #include "runner/status/status.h"
 
 #include <stdlib.h>
@@ -13,6 +14,7 @@ int main(int argc, char **argv)
 {
     struct input_search search = {.threads = 1, .stall_seconds = UINT64_MAX};
     const char *names_path = NULL;
+    static struct string_list side_files;
     const struct option_spec options[] = {
         {"--names FILE", OPTION_TEXT, &names_path, REQUIRED, "the inputs, each ended by a NUL"},
         {"--base-dir DIR", OPTION_TEXT, &search.base_directory, REQUIRED, "of relative names"},
@@ -20,7 +22,10 @@ int main(int argc, char **argv)
         {"--threads N", OPTION_NUMBER, &search.threads, OPTIONAL, "for hashing"},
         {"--stall-seconds N", OPTION_NUMBER, &search.stall_seconds, OPTIONAL, "to wait for a pipe"},
         {"--skip-hashes", OPTION_FLAG, &search.skip_hashes, OPTIONAL, "nothing will be resumed"},
-        {"--pack-pipes", OPTION_FLAG, &search.pack_pipes, OPTIONAL, "store pipes compressed"},
+        {"--compress-pipes", OPTION_FLAG, &search.compress_pipes, OPTIONAL,
+         "store pipes compressed"},
+        {"--side-files PATH...", OPTION_LIST, &side_files, OPTIONAL,
+         "pipes to store as " RUN_DIRECTORY "/side-0..."},
     };
     const struct command_spec command = {
         .usage = "list-inputs --names FILE --base-dir DIR --out-dir DIR [OPTION...]",
@@ -34,6 +39,12 @@ int main(int argc, char **argv)
     status_open(search.out_directory);
     content_hash_set_heartbeat(status_heartbeat);
 
+    for (size_t i = 0; i < side_files.count; i++) {
+        const char *path = side_files.items[i];
+        char *copy = format_string(RUN_DIRECTORY "/side-%zu", i);
+        stream_copy(&(struct stream){path, path, search.stall_seconds}, copy, false);
+        free(copy);
+    }
     size_t length;
     char *bytes = read_whole_file(names_path, &length);
     if (!bytes)

@@ -6,12 +6,12 @@
 #include <stdint.h>
 
 struct stream {
-    int fd;
+    const char *path; /* "-" is stdin */
     const char *name;
     uint64_t stall_seconds; /* the job ends if it gives nothing for so long */
 };
 
-/* With `pack`, bytes that are not compressed already go through zstd. */
-void stream_copy(const struct stream *stream, const char *path, bool pack);
+/* With `compress`, bytes that are not compressed already go through zstd. */
+void stream_copy(const struct stream *stream, const char *copy_path, bool compress);
 
 #endif

@@ -37,7 +37,7 @@ wiki_flag() {
 wiki_check() {
     ((piece_size == 0 || piece_size >= 16 << 10)) || usage_error "--piece-size must be at least 16K"
     # shellcheck disable=SC2034 # the runner reads it
-    PACK_PIPES=true
+    COMPRESS_PIPES=true
     ngrams_check
 }
 
@@ -49,7 +49,7 @@ plan_pieces() {
         task "plan-dump-$input" --stage extract --slice "$input" 0 "${INPUT_SIZES[input]}" \
             --out "dumps/$input.plan" "dumps/$input.prologue" --repeatable \
             --tune "--memory=$TASK_MEMORY" \
-            -- wiki-split --packing "${INPUT_KINDS[input]}" --piece-size "$piece_size" \
+            -- wiki-split --compression "${INPUT_KINDS[input]}" --piece-size "$piece_size" \
             --plan "dumps/$input.plan" --prologue "dumps/$input.prologue"
     done
     run_tasks
@@ -65,14 +65,14 @@ declare_extraction() {
     for number in "${!pieces[@]}"; do
         read -r input offset length piece <<<"${pieces[number]}"
         texts+=("prose/$number")
-        # Prose is about a third of the XML, which packs to about a quarter.
+        # Prose is about a third of the XML, which compresses to about a quarter.
         bytes=$((length / 3))
         [[ ${INPUT_KINDS[input]} == plain ]] || bytes=$((bytes * 4))
         total_bytes=$((total_bytes + bytes))
         task "extract-$number" --stage extract --remote --repeatable \
             --slice "$input" "$offset" "$length" --in "dumps/$input.prologue" --out "prose/$number" \
             --estimate "$bytes" --tune "--memory=$TASK_MEMORY" \
-            -- wiki-extract --packing "${INPUT_KINDS[input]}" --piece "$piece" \
+            -- wiki-extract --compression "${INPUT_KINDS[input]}" --piece "$piece" \
             --prologue "dumps/$input.prologue" --output "prose/$number"
     done
     ! $allow_partial || partial=(--allow-partial)

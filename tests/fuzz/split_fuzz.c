@@ -38,7 +38,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         .chunk_bytes = data[0] + 1U, .workers = data[1] / 2U + 1, .cut_at_cr = data[1] % 2};
     struct text text = {(const char *)data + 2, size - 2};
     const char *path = fuzz_file(data + 2, text.length);
-    struct chunk_plan plan = split_texts((const char *[]){path, path}, 2, &settings);
+    const struct job_text file = {{path, path, 0, text.length}, text.length, 0};
+    const struct job_texts texts = {(struct job_text[]){file, file}, 2, 2 * text.length};
+    struct chunk_plan plan = split_texts(&texts, &settings);
     check_pieces(&plan, text, settings.cut_at_cr);
     chunk_plan_free(&plan);
     assert(compression_name(compression_of(text)));

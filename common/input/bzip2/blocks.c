@@ -40,12 +40,17 @@ uint64_t bzip2_find_mark(struct text file, uint64_t position)
     return UINT64_MAX;
 }
 
-enum bzip2_step bzip2_next_block(struct text file, uint64_t position, struct bzip2_block *block)
+enum bzip2_step bzip2_next_block(struct text file, uint64_t position, struct bzip2_block *block,
+                                 struct bzip2_check *check)
 {
     while (is_at(file, position, END_MARK)) {
         uint64_t next_stream = (position + BZIP2_MARK_BITS + BZIP2_CRC_BITS + 7) / 8;
         if (next_stream > file.length)
             return BZIP2_BROKEN;
+        struct bit_reader reader = bit_reader_at(file, position + BZIP2_MARK_BITS);
+        if (check)
+            bzip2_check_add_end(check, bit_reader_take(&reader, BZIP2_CRC_BITS));
+        block->start = 8 * next_stream;
         /* Like bzip2, ignore what trails the last stream. */
         if (file.length - next_stream < 3 || memcmp(file.bytes + next_stream, "BZh", 3) != 0)
             return BZIP2_END;

@@ -39,22 +39,22 @@ static const char *find_run(const char *at, const char *end)
     return at;
 }
 
-static void expand_runs(const char *at, const char *end, struct buffer *unpacked)
+static void expand_runs(const char *at, const char *end, struct buffer *decoded)
 {
     for (const char *run; end - (run = find_run(at, end)) > RUN_BYTES; at = run + RUN_BYTES + 1) {
-        buffer_put_range(unpacked, at, run);
+        buffer_put_range(decoded, at, run);
         size_t length = RUN_BYTES + (size_t)(uint8_t)run[RUN_BYTES];
-        memset(buffer_reserve(unpacked, length), *run, length);
-        unpacked->length += length;
+        memset(buffer_reserve(decoded, length), *run, length);
+        decoded->length += length;
     }
-    buffer_put_range(unpacked, at, end);
+    buffer_put_range(decoded, at, end);
 }
 
 bool bzip2_decode(struct bzip2_decoder *decoder, struct text file, struct bzip2_block *block,
-                  struct buffer *unpacked)
+                  struct buffer *decoded)
 {
     struct bit_reader reader = bit_reader_at(file, block->start + BZIP2_MARK_BITS);
-    uint32_t crc = bit_reader_take(&reader, BZIP2_CRC_BITS);
+    block->crc = bit_reader_take(&reader, BZIP2_CRC_BITS);
     bool is_randomised = bit_reader_take(&reader, 1);
     uint32_t text_row = bit_reader_take(&reader, 24);
     if (is_randomised || !last_column_read(&decoder->column, &reader) ||
@@ -62,7 +62,7 @@ bool bzip2_decode(struct bzip2_decoder *decoder, struct text file, struct bzip2_
         return false;
     block->end = bit_reader_position(&reader);
     row_walk_invert(&decoder->walk, &decoder->column, text_row, decoder->text);
-    unpacked->length = 0;
-    expand_runs(decoder->text, decoder->text + decoder->column.row_count, unpacked);
-    return bzip2_crc(buffer_text(unpacked)) == crc;
+    decoded->length = 0;
+    expand_runs(decoder->text, decoder->text + decoder->column.row_count, decoded);
+    return bzip2_crc(buffer_text(decoded)) == block->crc;
 }

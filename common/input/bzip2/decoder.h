@@ -1,7 +1,7 @@
-/* Unpacks single bzip2 blocks. Unpacking is most of the work on a real dump, and the usual programs
+/* Decodes single bzip2 blocks. Decoding is most of the work on a real dump, and the usual programs
  * can neither start at a block nor hide the cache misses that row_walk.h describes.
  *
- *   block    the block mark, a CRC of its unpacked bytes, a 0 bit, the row of its text, the column
+ *   block    the block mark, a CRC of its decoded bytes, a 0 bit, the row of its text, the column
  *
  * A 1 in that bit marks a "randomised" block, which bzip2 has not written since version 0.9.5, and
  * which is not read. */
@@ -15,9 +15,9 @@
 struct bzip2_decoder *bzip2_decoder_create(void);
 void bzip2_decoder_free(struct bzip2_decoder *decoder);
 
-/* Unpacks the block whose mark is at `block->start` into `unpacked`, in place of its content, and
- * sets `block->end`. Returns false if the block is damaged or cut short. */
+/* Decodes the block whose mark is at `block->start` into `decoded`, in place of its content, and
+ * sets its end and CRC. Returns false if the block is damaged or cut short. */
 bool bzip2_decode(struct bzip2_decoder *decoder, struct text file, struct bzip2_block *block,
-                  struct buffer *unpacked);
+                  struct buffer *decoded);
 
 #endif

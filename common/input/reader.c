@@ -1,0 +1,429 @@
+#include "common/input/reader.h"
+
+#include "common/files.h"
+#include "common/input/byte_source.h"
+#include "common/input/formats/layout.h"
+#include "common/input/formats/parquet.h"
+#include "common/input/long_buffer.h"
+#include "common/progress.h"
+#include "common/utf8.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <unistd.h>
+
+enum {
+    BLOCK_BYTES = 256 << 10,
+    RELEASE_BYTES = 8 << 20,
+};
+
+struct input_reader {
+    struct input_settings settings;
+    struct input_layout layout;
+    struct mapped_file file; /* all of it, also for a slice */
+    size_t released_bytes;
+    int fd; /* of a pipe, or -1 */
+    struct parquet parquet;
+    struct byte_source *source; /* NULL where the file itself is plain UTF-8 */
+    struct long_buffer held;    /* what came of the source */
+    struct text unread;
+    bool has_ended, starts_file, has_begun;
+    uint64_t offset, line;
+    char *header;
+    struct input_block block; /* the last one, or what input_next_record() has left of it */
+    struct long_buffer text;
+    struct buffer scratch;
+};
+
+/* Unless the input ends first, at least `length` bytes are then unread. */
+static void fill(struct input_reader *reader, size_t length)
+{
+    if (reader->has_ended || reader->unread.length >= length)
+        return;
+    size_t held = reader->unread.length;
+    if (held > 0 && reader->unread.bytes != reader->held.bytes)
+        memmove(reader->held.bytes, reader->unread.bytes, held);
+    while (held < length && !reader->has_ended) {
+        struct text bytes = byte_source_next(reader->source);
+        char *buffer = long_buffer_reserve(&reader->held, held + bytes.length, reader->layout.name);
+        memcpy(buffer + held, bytes.bytes, bytes.length);
+        held += bytes.length;
+        reader->has_ended = bytes.length == 0;
+    }
+    reader->unread = (struct text){reader->held.bytes, held};
+    if (reader->has_ended && reader->parquet.child)
+        parquet_check_end(&reader->parquet);
+    if (reader->has_ended)
+        byte_source_check_end(reader->source);
+}
+
+static struct byte_source *open_source(const struct input_reader *reader, const char *encoding)
+{
+    const struct byte_source_settings settings = {
+        reader->layout.name, encoding, {reader->settings.memory_bytes, reader->settings.threads}};
+    return reader->file.mapping ? byte_source_of_mapping(&reader->file, settings)
+                                : byte_source_of_pipe(reader->fd, settings);
+}
+
+/* duckdb seeks, so what is piped or compressed goes through a temporary file. */
+static int open_seekable(const struct input_reader *reader, const char *path, bool is_plain_file)
+{
+    const char *name = reader->layout.name;
+    int fd = is_plain_file ? open(path, O_RDONLY | O_CLOEXEC) : long_buffer_open_file(name);
+    if (fd < 0)
+        fail_errno("cannot read %s", name);
+    if (is_plain_file)
+        return fd;
+    struct byte_source *source = open_source(reader, NULL);
+    for (struct text bytes; (bytes = byte_source_next(source)).length > 0;)
+        if (!write_fully(fd, bytes.bytes, bytes.length))
+            fail_errno("cannot make a temporary copy of %s", name);
+    byte_source_check_end(source);
+    byte_source_free(source);
+    return fd;
+}
+
+/* UTF-8 does not go through iconv, which would refuse a whole text for one invalid byte. */
+static const char *conversion(const char *encoding)
+{
+    bool is_utf8 = !encoding || !strcasecmp(encoding, "UTF-8") || !strcasecmp(encoding, "UTF8");
+    return is_utf8 ? NULL : encoding;
+}
+
+static bool is_copy(const char *path, const struct input_settings *settings)
+{
+    return settings->copies && line_starts_with(text_of(path), settings->copies);
+}
+
+static void choose_source(struct input_reader *reader, const char *path)
+{
+    struct input_layout *layout = &reader->layout;
+    struct text file = {reader->file.bytes, reader->file.length};
+    const char *encoding = conversion(reader->settings.encoding);
+    if (layout->format == FORMAT_PARQUET)
+        layout->key = text_of("text");
+    if (reader->offset > 0 || is_copy(path, &reader->settings))
+        return;
+    bool is_plain_file = reader->file.mapping && compression_of(file) == COMPRESSION_PLAIN;
+    if (is_plain_file)
+        compression_refuse_stub(layout->name, file.length);
+    if (layout->format == FORMAT_PARQUET) {
+        int seekable = open_seekable(reader, path, is_plain_file);
+        reader->parquet = parquet_start(seekable, layout->name, &reader->settings);
+        layout->key = text_of(reader->parquet.key);
+        reader->source = byte_source_of_pipe(reader->parquet.rows,
+                                             (struct byte_source_settings){.name = layout->name});
+    } else if (!is_plain_file || encoding) {
+        reader->source = open_source(reader, encoding);
+    }
+}
+
+static void start(struct input_reader *reader, const struct slice *slice)
+{
+    struct input_layout *layout = &reader->layout;
+    layout->name = slice->name;
+    layout->format = input_format_chosen(&reader->settings, slice->name);
+    reader->offset = slice->offset;
+    reader->starts_file = slice->offset == 0;
+    choose_source(reader, slice->path);
+    struct text head = {reader->file.bytes, reader->file.length};
+    if (reader->source) {
+        fill(reader, FILE_HEAD_BYTES);
+        head = reader->unread;
+    } else {
+        layout->before_slice = (struct text){head.bytes, slice->offset};
+        reader->unread = (struct text){head.bytes + slice->offset, slice->length};
+        reader->has_ended = true;
+    }
+    head.length = min_u64(head.length, FILE_HEAD_BYTES);
+    layout->newline = '\n';
+    if (reader->starts_file || layout->format != FORMAT_TEXT)
+        layout_settle(layout, head, &reader->settings);
+    reader->header =
+        memcpy(allocate(layout->header_bytes + 1, 1), head.bytes, layout->header_bytes);
+    struct text skipped = {reader->unread.bytes, reader->starts_file ? layout->header_bytes : 0};
+    skipped.length = min_u64(skipped.length, reader->unread.length);
+    reader->line = 1 + lines_count(skipped, layout->newline);
+    reader->unread = text_between(text_end(skipped), text_end(reader->unread));
+}
+
+static struct input_reader *create(const struct input_settings *settings)
+{
+    struct input_reader *reader = allocate(1, sizeof *reader);
+    reader->settings = *settings;
+    reader->fd = -1;
+    return reader;
+}
+
+struct input_reader *input_open(const char *path, const struct input_settings *settings)
+{
+    struct input_reader *reader = create(settings);
+    const bool is_stdin = strcmp(path, "-") == 0;
+    const char *name = is_stdin ? "standard input" : path;
+    struct stat status;
+    reader->fd =
+        is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
+    if (reader->fd < 0 || fstat(reader->fd, &status) != 0)
+        fail_errno("cannot read %s", name);
+    /* Files that claim to be empty, as those in /proc do, have to be read to be believed. */
+    if (!is_stdin && S_ISREG(status.st_mode) && status.st_size > 0)
+        reader->file = mapped_file_open(path);
+    else if (S_ISREG(status.st_mode))
+        compression_refuse_stub(name, 0);
+    start(reader, &(struct slice){path, name, 0, reader->file.length});
+    return reader;
+}
+
+struct input_reader *input_open_slice(const struct slice *slice,
+                                      const struct input_settings *settings)
+{
+    struct input_reader *reader = create(settings);
+    reader->file = mapped_file_open(slice->path);
+    if (slice->offset > reader->file.length || slice->length > reader->file.length - slice->offset)
+        fail("%s has shrunk since this run began; run the command again", slice->name);
+    start(reader, slice);
+    return reader;
+}
+
+struct input_findings input_findings(const struct input_reader *reader)
+{
+    const struct input_layout *layout = &reader->layout;
+    return (struct input_findings){.name = text_of(layout->name),
+                                   .starts_file = reader->starts_file,
+                                   .line_ends = reader->line - 1,
+                                   .skipped_records = layout->skipped_records,
+                                   .first_skipped_line = layout->first_skipped_line,
+                                   .doubt = text_of(layout->doubt ? layout->doubt : "")};
+}
+
+void input_close_quietly(struct input_reader *reader)
+{
+    byte_source_free(reader->source);
+    parquet_free(&reader->parquet);
+    mapped_file_close(&reader->file);
+    if (reader->fd >= 0)
+        close(reader->fd);
+    long_buffer_free(&reader->held);
+    long_buffer_free(&reader->text);
+    free(reader->scratch.bytes);
+    free(reader->layout.doubt);
+    free(reader->header);
+    free(reader);
+}
+
+void input_close(struct input_reader *reader)
+{
+    struct input_tally tally = {0};
+    const struct input_findings findings = input_findings(reader);
+    input_tally_add(&tally, &findings);
+    input_tally_warn(&tally, warning);
+    input_close_quietly(reader);
+}
+
+const char *input_name(const struct input_reader *reader)
+{
+    return reader->layout.name;
+}
+
+const struct input_layout *input_layout(const struct input_reader *reader)
+{
+    return &reader->layout;
+}
+
+struct text input_header(const struct input_reader *reader)
+{
+    return (struct text){reader->header, reader->layout.header_bytes};
+}
+
+static void release_before(struct input_reader *reader, const char *at)
+{
+    progress_tick();
+    size_t offset = reader->source ? 0 : (size_t)(at - reader->file.bytes);
+    /* The search for a long line's end runs ahead of those who read it. */
+    if (offset < reader->released_bytes || offset >= reader->released_bytes + RELEASE_BYTES)
+        mapped_file_release_before(&reader->file, reader->released_bytes = offset);
+}
+
+/* Both return the length of the fewest records that have `least` bytes, and count their lines. */
+static size_t measure_lines(struct input_reader *reader, size_t least)
+{
+    const char newline = reader->layout.newline;
+    fill(reader, least);
+    size_t searched = min_u64(least - 1, reader->unread.length);
+    reader->line += lines_count((struct text){reader->unread.bytes, searched}, newline);
+    for (;; fill(reader, searched + 1)) {
+        const char *from = reader->unread.bytes + searched;
+        size_t step = min_u64(reader->unread.length - searched, BLOCK_BYTES);
+        const char *found = memchr(from, newline, step);
+        reader->line += found != NULL;
+        if (found || step == 0)
+            return (size_t)((found ? found + 1 : from) - reader->unread.bytes);
+        release_before(reader, from);
+        searched += step;
+    }
+}
+
+static size_t measure_records(struct input_reader *reader, size_t least)
+{
+    size_t length = 0;
+    fill(reader, least + BLOCK_BYTES);
+    while (length < least && (length < reader->unread.length || !reader->has_ended)) {
+        struct text rest = text_between(reader->unread.bytes + length, text_end(reader->unread));
+        size_t record = layout_measure(&reader->layout, rest, reader->has_ended);
+        if (record == 0)
+            fill(reader, length + 2 * rest.length + 1);
+        length += record;
+    }
+    reader->line +=
+        lines_count((struct text){reader->unread.bytes, length}, reader->layout.newline);
+    return length;
+}
+
+/* The first block holds all that the tokenizer judges a file's encoding by. */
+bool input_next_block(struct input_reader *reader, struct input_block *block)
+{
+    if (!reader->source)
+        release_before(reader, reader->unread.bytes);
+    *block = (struct input_block){.line = reader->line,
+                                  .at_file_start = reader->starts_file && !reader->has_begun,
+                                  .layout = &reader->layout};
+    size_t least = block->at_file_start ? FILE_HEAD_BYTES : BLOCK_BYTES;
+    size_t length = layout_has_line_records(&reader->layout) ? measure_lines(reader, least)
+                                                             : measure_records(reader, least);
+    block->bytes = (struct text){reader->unread.bytes, length};
+    reader->unread = text_between(text_end(block->bytes), text_end(reader->unread));
+    reader->has_begun = true;
+    return length > 0;
+}
+
+static struct text take_raw(struct input_block *block)
+{
+    struct text raw = {block->bytes.bytes, layout_measure(block->layout, block->bytes, true)};
+    block->bytes = text_between(text_end(raw), text_end(block->bytes));
+    block->line +=
+        layout_has_line_records(block->layout) ? 1 : lines_count(raw, block->layout->newline);
+    block->at_file_start = false;
+    return raw;
+}
+
+/* Returns whether the record has text. */
+static bool extract(struct input_layout *layout, struct input_record *record, char *text)
+{
+    struct extraction found = layout_extract(layout, record->raw, text);
+    if (found.kind == RECORD_MALFORMED)
+        layout_reject(layout, record->raw, record->line, found.cause);
+    record->text = (struct text){text, found.length};
+    return found.kind == RECORD_TEXT;
+}
+
+bool input_block_take_record(struct input_block *block, struct buffer *scratch,
+                             struct input_record *record)
+{
+    while (block->bytes.length > 0) {
+        const bool is_first = block->at_file_start;
+        record->line = block->line;
+        record->raw = take_raw(block);
+        if (block->layout->format == FORMAT_TEXT) {
+            record->text = line_without_end(is_first ? utf8_without_bom(record->raw) : record->raw);
+            return true;
+        }
+        scratch->length = 0;
+        if (extract(block->layout, record,
+                    buffer_reserve(scratch, record->raw.length + MAPPED_PADDING_BYTES)))
+            return true;
+    }
+    return false;
+}
+
+bool input_next_record(struct input_reader *reader, struct input_record *record)
+{
+    while (!input_block_take_record(&reader->block, &reader->scratch, record))
+        if (!input_next_block(reader, &reader->block))
+            return false;
+    return true;
+}
+
+bool input_next_text(struct input_reader *reader, struct input_block *block)
+{
+    /* Only the tokenizer knows whether a lone CR ends a line. */
+    if (reader->layout.format == FORMAT_TEXT)
+        reader->layout.newline = '\n';
+    if (!input_next_block(reader, &reader->block))
+        return false;
+    *block = reader->block;
+    if (reader->layout.format == FORMAT_TEXT)
+        return true;
+    char *text = long_buffer_reserve(&reader->text, block->bytes.length + 1, reader->layout.name);
+    size_t length = 0;
+    for (struct input_block rest = *block; rest.bytes.length > 0;) {
+        struct input_record record = {.line = rest.line};
+        record.raw = take_raw(&rest);
+        if (extract(&reader->layout, &record, text + length)) {
+            length += record.text.length;
+            text[length++] = '\n';
+        }
+    }
+    block->bytes = (struct text){text, length};
+    return true;
+}
+
+struct text input_next_bytes(struct input_reader *reader)
+{
+    fill(reader, 1);
+    reader->block.bytes = reader->unread;
+    reader->unread = (struct text){text_end(reader->unread), 0};
+    return reader->block.bytes;
+}
+
+uint64_t input_line_of_text(struct input_reader *reader, uint64_t text_line)
+{
+    struct input_block rest = reader->block;
+    if (reader->layout.format == FORMAT_TEXT)
+        return rest.line + text_line - 1;
+    uint64_t line = rest.line;
+    for (uint64_t passed = 0; passed < text_line && rest.bytes.length > 0;) {
+        line = rest.line;
+        char *text = reader->text.bytes;
+        struct extraction found = layout_extract(&reader->layout, take_raw(&rest), text);
+        if (found.kind == RECORD_TEXT)
+            passed += 1 + lines_count((struct text){text, found.length}, '\n');
+    }
+    return line;
+}
+
+uint64_t input_leave_behind(struct input_reader *reader, size_t text_bytes)
+{
+    if (reader->source)
+        return byte_source_position(reader->source);
+    const char *at = reader->block.bytes.bytes + text_bytes;
+    release_before(reader, at);
+    return (uint64_t)(at - reader->file.bytes) - reader->offset;
+}
+
+uint64_t input_memory_needed(const struct slice *slice, const struct input_settings *settings)
+{
+    if (slice->offset > 0 || is_copy(slice->path, settings))
+        return 0;
+    if (input_format_chosen(settings, slice->name) == FORMAT_PARQUET)
+        return PARQUET_MEMORY_BYTES;
+    struct mapped_file file = mapped_file_open(slice->path);
+    uint64_t bytes = decompressor_memory_needed((struct text){file.bytes, file.length});
+    mapped_file_close(&file);
+    return bytes == 0 && conversion(settings->encoding) ? INPUT_CONVERSION_BYTES : bytes;
+}
+
+/* A file's later streams may need more than its first, hence the quarter. */
+uint64_t input_reserve_memory(struct input_settings *settings, const struct slice_list *slices,
+                              uint64_t task_bytes)
+{
+    uint64_t needed = 0, buffer_bytes = 0;
+    for (const struct slice *slice = slices->items; slice < slices->items + slices->count;
+         slice++) {
+        needed = max_u64(needed, input_memory_needed(slice, settings));
+        if (needed || input_format_chosen(settings, slice->name) != FORMAT_TEXT)
+            buffer_bytes = LONG_BUFFER_MEMORY_BYTES;
+    }
+    settings->memory_bytes = needed ? max_u64(needed, task_bytes / 4) : 0;
+    return settings->memory_bytes + buffer_bytes;
+}
