@@ -9,17 +9,24 @@ readonly LARGEST_COUNT=1000000000000000
 source "$SHELL_DIR/outputs/description.sh"
 # shellcheck source=outputs/arpa.sh
 source "$SHELL_DIR/outputs/arpa.sh"
+# shellcheck source=outputs/budget.sh
+source "$SHELL_DIR/outputs/budget.sh"
+# shellcheck source=outputs/pack.sh
+source "$SHELL_DIR/outputs/pack.sh"
 # shellcheck source=outputs/word_lists.sh
 source "$SHELL_DIR/outputs/word_lists.sh"
 
 outputs_usage() {
     arpa_usage
+    pack_usage
     prune_usage
+    budget_usage
     word_lists_usage
 }
 
 outputs_flag() {
-    prune_flag "$1" || arpa_flag "$1" || word_lists_flag "$1" || unknown_flag
+    prune_flag "$1" || budget_flag "$1" || arpa_flag "$1" || pack_flag "$1" ||
+        word_lists_flag "$1" || unknown_flag
 }
 
 take_export_path() {
@@ -30,7 +37,7 @@ take_export_path() {
 
 # Whether an output holds the whole back-off model.
 model_wanted() {
-    [[ -n $arpa_path ]]
+    [[ -n $arpa_path$pack_path ]]
 }
 
 outputs_wanted() {
@@ -38,7 +45,9 @@ outputs_wanted() {
 }
 
 settle_output_flags() {
+    pack_check
     prune_check
+    budget_check
     word_lists_check
 }
 
@@ -51,14 +60,37 @@ result_task() {
     publish "$file" "$destination"
 }
 
-# Needs what ngrams/results.sh sets for the tasks that read the merged shards.
-declare_outputs() {
-    if ! counts_are_trimmed; then
-        [[ -z $arpa_path ]] || declare_whole_arpa
-    elif model_wanted; then
+# The ARPA file and the pack, of the description in use, or of the counts if there is none.
+# --pack-size bounds the pack alone, so that pack is cut from the source and not from the ARPA's model.
+declare_models() {
+    local wants_pack=${pack_path:+true}
+    if [[ -n $pack_size ]]; then
+        declare_sized_pack
+        wants_pack=''
+    fi
+    [[ -n $arpa_path$wants_pack ]] || return 0
+    if [[ -n $max_ngrams ]]; then
+        declare_budget
+    elif [[ -z $description ]]; then
+        if [[ -z $wants_pack ]] && ! counts_are_trimmed; then
+            declare_whole_arpa
+            return
+        fi
         declare_trimmed_counts described/counts
-        declare_arpa
         scratch "${description_files[@]}"
     fi
+    [[ -z $arpa_path ]] || declare_arpa
+    [[ -z $wants_pack ]] || declare_pack
+}
+
+# Needs what ngrams/results.sh sets for the tasks that read the merged shards.
+declare_outputs() {
+    declare_models
     declare_word_lists_of_counts
+}
+
+# Needs the description in use, and the arrays `memory` and `second_core`.
+declare_outputs_of_description() {
+    declare_word_lists
+    declare_models
 }

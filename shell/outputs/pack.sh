@@ -1,0 +1,59 @@
+# shellcheck shell=bash
+# --pack and the flags that shape it.
+# shellcheck disable=SC2034,SC2154 # these variables are shared with the jobs and the other outputs
+
+pack_path='' pack_size='' pack_layout='' pack_bits=''
+
+pack_usage() {
+    cat <<'END'
+  --pack FILE                the model as one file that is mapped and asked at once (.sgm)
+  --pack-size SIZE           the best pack of at most SIZE: picks words, n-grams and bits
+  --pack-layout small|fast   small answers everything; fast only scores (small)
+  --pack-bits N              bits of a probability, 2 to 16 (8 in small, 16 in fast)
+END
+}
+
+pack_flag() {
+    case $1 in
+    --pack)
+        take_output_path pack_path
+        [[ ${flag_value,,} != *.@(gz|bz2|xz|zst) ]] ||
+            usage_error "a pack is mapped, so it is never compressed; name it ${flag_value%.*}"
+        ;;
+    --pack-size) take_size pack_size ;;
+    --pack-layout) take_choice pack_layout small fast ;;
+    --pack-bits) take_number pack_bits 2 16 ;;
+    *) return 1 ;;
+    esac
+}
+
+pack_check() {
+    [[ -n $pack_path || -z $pack_size$pack_layout$pack_bits ]] ||
+        usage_error '--pack-size, --pack-layout and --pack-bits describe the pack; add --pack FILE'
+}
+
+# declare_pack_task OPTION... -- PROGRAM ARGUMENT...
+declare_pack_task() {
+    local -a shape=(--layout "${pack_layout:-small}" ${pack_bits:+--bits "$pack_bits"})
+    [[ ${letter_case-} != usual ]] || shape+=(--shows-spellings)
+    setting pack_layout "${pack_layout:-small}"
+    task export-pack --stage score --out results/model.sgm "${memory[@]}" "$@" "${shape[@]}" \
+        --output results/model.sgm
+    publish_model results/model.sgm "$pack_path"
+}
+
+# Of the description in use.
+declare_pack() {
+    declare_pack_task --in "${description_files[@]}" -- export-pack --description "$description"
+}
+
+declare_sized_pack() {
+    # Only so many are ranked: beside its value, an n-gram takes at least five bits.
+    local most=$((pack_size / (${pack_bits:-5} + 5) * 8 + 64))
+    ((most < ${max_ngrams:-most})) || most=${max_ngrams:-$most}
+    setting pack_size "$pack_size"
+    declare_ranking sized "$most" by-count
+    declare_pack_task --in "${source_files[@]}" "${ranked_files[@]}" \
+        -- fit-pack "${source_flags[@]}" --ranked sized/ranked --size "$pack_size" \
+        ${max_ngrams:+--max-ngrams "$max_ngrams"}
+}
