@@ -11,7 +11,7 @@ struct input_findings {
     bool starts_file;
     uint64_t line_ends;
     uint64_t skipped_records, first_skipped_line;
-    uint64_t invalid_bytes, first_invalid_line; /* from the tokenizer, if at all */
+    uint64_t invalid_bytes, first_invalid_line;
     struct text doubt;                          /* a warning, or empty */
 };
 

@@ -30,6 +30,7 @@ struct input_reader {
     struct text unread;
     bool has_ended, starts_file, has_begun;
     uint64_t offset, line;
+    uint64_t invalid_bytes, first_invalid_line;
     char *header;
     struct input_block block; /* the last one, or what input_next_record() has left of it */
     struct long_buffer text;
@@ -194,7 +195,9 @@ struct input_findings input_findings(const struct input_reader *reader)
                                    .line_ends = reader->line - 1,
                                    .skipped_records = layout->skipped_records,
                                    .first_skipped_line = layout->first_skipped_line,
-                                   .doubt = text_of(layout->doubt ? layout->doubt : "")};
+                                   .invalid_bytes = reader->invalid_bytes,
+.first_invalid_line = reader->first_invalid_line,
+.doubt = text_of(layout->doubt ? layout->doubt : "")};
 }
 
 void input_close_quietly(struct input_reader *reader)
@@ -376,20 +379,24 @@ struct text input_next_bytes(struct input_reader *reader)
     return reader->block.bytes;
 }
 
-uint64_t input_line_of_text(struct input_reader *reader, uint64_t text_line)
+static uint64_t find_invalid_line(struct input_block block)
 {
-    struct input_block rest = reader->block;
-    if (reader->layout.format == FORMAT_TEXT)
-        return rest.line + text_line - 1;
-    uint64_t line = rest.line;
-    for (uint64_t passed = 0; passed < text_line && rest.bytes.length > 0;) {
-        line = rest.line;
-        char *text = reader->text.bytes;
-        struct extraction found = layout_extract(&reader->layout, take_raw(&rest), text);
-        if (found.kind == RECORD_TEXT)
-            passed += 1 + lines_count((struct text){text, found.length}, '\n');
-    }
-    return line;
+    while (block.bytes.length > 0 && !utf8_count_invalid(lines_take(&block.bytes, block.layout->newline)))
+        block.line++;
+    return block.line;
+}
+
+/* In plain text, the tokenizer says what a line is. A record's text has lines of its own. */
+void input_note_invalid(struct input_reader *reader, uint64_t line_ends, uint64_t invalid_bytes,
+                        uint64_t first_invalid_line)
+{
+    const bool is_plain = reader->layout.format == FORMAT_TEXT;
+    if (invalid_bytes > 0 && reader->invalid_bytes == 0)
+        reader->first_invalid_line = is_plain ? reader->block.line + first_invalid_line - 1
+                                              : find_invalid_line(reader->block);
+    reader->invalid_bytes += invalid_bytes;
+    if (is_plain)
+        reader->line = reader->block.line + line_ends;
 }
 
 uint64_t input_leave_behind(struct input_reader *reader, size_t text_bytes)

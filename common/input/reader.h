@@ -88,8 +88,9 @@ bool input_block_take_record(struct input_block *block, struct buffer *scratch,
 
 /* For the tokenizer: `block->bytes` is whole lines of text, with nothing of the format left. */
 bool input_next_text(struct input_reader *reader, struct input_block *block);
-/* The file's line for a line of that text, both from 1. It spoils the text. */
-uint64_t input_line_of_text(struct input_reader *reader, uint64_t text_line);
+/* Adds what the tokenizer found in that text to the reader's findings. */
+void input_note_invalid(struct input_reader *reader, uint64_t line_ends, uint64_t invalid_bytes,
+                        uint64_t first_invalid_line);
 /* Says how far that text has been read. Returns about how many bytes of the slice are behind. */
 uint64_t input_leave_behind(struct input_reader *reader, size_t text_bytes);
 
