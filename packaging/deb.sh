@@ -27,7 +27,7 @@ needed_libraries() (
 needed_programs() {
     local group package
     while read -r group package; do
-        [[ $group == run ]] || continue
+        [[ $group == @(run|chart) ]] || continue
         [[ $(dpkg-query -W -f '${Essential}' "$package" 2>/dev/null) == yes ]] ||
             printf ', %s' "$package"
     done <"$ROOT/scripts/packages.txt"

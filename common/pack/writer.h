@@ -7,11 +7,6 @@
 #include "common/buffer.h"
 #include "lib/model/format.h"
 
-enum {
-    PACK_LEAST_BITS = 2,
-    PACK_MOST_BITS = 16, /* but `small` also takes PACK_EXACT_BITS */
-};
-
 struct pack_shape {
     enum pack_layout layout;
     unsigned probability_bits, backoff_bits;

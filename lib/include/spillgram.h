@@ -62,6 +62,7 @@ int spillgram_can_suggest(const spillgram_model *model);
 /* Ids run from 0 to below spillgram_ngram_count(model, 1), in the byte order of the words. */
 typedef uint32_t spillgram_word;
 #define SPILLGRAM_NO_WORD UINT32_MAX
+#define SPILLGRAM_BREAK (UINT32_MAX - 1) /* no word either: it ends all context */
 
 /* The word with exactly these bytes, or SPILLGRAM_NO_WORD. "<s>", "</s>" and "<unk>" are words. */
 spillgram_word spillgram_find_word(const spillgram_model *model, const char *word, size_t length);
@@ -92,13 +93,14 @@ void spillgram_start_sentence(const spillgram_model *model, spillgram_state *sta
 void spillgram_start_fragment(const spillgram_model *model, spillgram_state *state);
 
 /* Returns the word's log10 probability after `before`, and stores the state that follows it.
- * SPILLGRAM_NO_WORD is scored as <unk>. `after` may be `before`. `ngram_length` may be NULL; it
- * gets the length of the longest n-gram that matched. */
+ * SPILLGRAM_NO_WORD is scored as <unk>. <s> and SPILLGRAM_BREAK score 0, and start a sentence or
+ * a fragment. `after` may be `before`. `ngram_length` may be NULL; it gets the length of the
+ * longest n-gram that matched. */
 float spillgram_step(const spillgram_model *model, const spillgram_state *before,
                      spillgram_word word, spillgram_state *after, uint32_t *ngram_length);
 
-/* The same numbers for many words, several times as fast. It starts with no context, and again
- * at each <s>, which scores 0, so pass many sentences at once. `ngram_lengths` may be NULL. */
+/* The same numbers for many words, starting with no context. It is several times as fast if it is
+ * given hundreds at once, so join sentences, each with its <s>. `ngram_lengths` may be NULL. */
 void spillgram_score_words(const spillgram_model *model, const spillgram_word *words, size_t count,
                            float *log10s, uint8_t *ngram_lengths);
 
@@ -183,7 +185,8 @@ typedef struct spillgram_typed {
     spillgram_state state;
     const char *prefix; /* in the model's form, followed by a NUL */
     size_t prefix_length;
-    const spillgram_token *tokens; /* of the unfinished sentence, less <s> and the prefix; unscored */
+    const spillgram_token
+        *tokens; /* of the unfinished sentence, less <s> and the prefix; unscored */
     size_t token_count;
 } spillgram_typed;
 

@@ -41,7 +41,7 @@ from_a_clone() (
     git clone -q --bare --no-local --single-branch "$ROOT" "$SYSTEM/srv/spillgram.git"
     as_root chown -R user /srv/spillgram.git
     as_user . git clone -q file:///srv/spillgram.git
-    as_root /home/user/spillgram/scripts/install-deps.sh run deb
+    as_root /home/user/spillgram/scripts/install-deps.sh run chart deb
     as_user spillgram make -s -j"$(nproc)" install deb PREFIX=/home/user/.local >/dev/null
     cp "$SYSTEM"/home/user/spillgram/build/spillgram_*.deb "$PACKAGE"
     as_root rm -r /home/user/spillgram /srv/spillgram.git

@@ -9,7 +9,7 @@ main() {
     [[ $(uname -m) == x86_64 ]] || fail "this proof needs an x86-64 machine"
     start_debian
     copy_source
-    as_root /home/user/spillgram/scripts/install-deps.sh run
+    as_root /home/user/spillgram/scripts/install-deps.sh run chart
     mapfile -t libraries < <(sed -n 's/^build \(lib.*\)/\1:arm64/p' "$ROOT/scripts/packages.txt")
     as_root dpkg --add-architecture arm64
     install_packages gcc-aarch64-linux-gnu qemu-user "${libraries[@]}"

@@ -1,0 +1,80 @@
+/* Scoring by word ids, in either layout. */
+#include "lib/query/scorers.h"
+
+ALWAYS_INLINE bool starts_anew(const spillgram_model *model, spillgram_word word)
+{
+    return (word == model->start) | (word == SPILLGRAM_BREAK);
+}
+
+ALWAYS_INLINE spillgram_word known_word(const spillgram_model *model, spillgram_word word)
+{
+    return word < model_word_count(model) ? word : model->unknown;
+}
+
+void spillgram_start_fragment(const spillgram_model *model, spillgram_state *state)
+{
+    (void)model;
+    *state = (spillgram_state){0};
+}
+
+void spillgram_start_sentence(const spillgram_model *model, spillgram_state *state)
+{
+    spillgram_start_fragment(model, state);
+    spillgram_step(model, state, model->start, state, NULL);
+}
+
+float spillgram_step(const spillgram_model *model, const spillgram_state *before,
+                     spillgram_word word, spillgram_state *after, uint32_t *ngram_length)
+{
+    static const spillgram_state no_context;
+    bool is_start = starts_anew(model, word);
+    spillgram_state next = {0};
+    uint32_t length = 1;
+    float log10 = 0;
+    if (word != SPILLGRAM_BREAK) {
+        word = known_word(model, word);
+        before = is_start ? &no_context : before;
+        log10 = model->layout == PACK_FAST
+                    ? spillgram_hashed_step(model, before, word, &next, &length)
+                    : spillgram_trie_step(model, before, word, &next, &length);
+        next.words[0] = next.length ? word : 0;
+        for (unsigned i = 1; i < LENGTH_OF(next.words); i++)
+            next.words[i] = i < next.length ? before->words[i - 1] : 0;
+    }
+    *after = next;
+    if (ngram_length)
+        *ngram_length = length;
+    return is_start ? 0 : log10;
+}
+
+static void fill_block(const spillgram_model *model, const spillgram_word *words, unsigned count,
+                       struct word_block *block)
+{
+    bool has_context = false;
+    for (unsigned i = 0; i < count; i++) {
+        block->words[i] = known_word(model, words[i]);
+        block->continues[i] = has_context & !starts_anew(model, words[i]);
+        has_context = words[i] != SPILLGRAM_BREAK;
+    }
+    block->continues[count] = false;
+    block->count = count;
+}
+
+void spillgram_score_words(const spillgram_model *model, const spillgram_word *words, size_t count,
+                           float *log10s, uint8_t *ngram_lengths)
+{
+    struct word_block block;
+    for (size_t done = 0; done < count;) {
+        /* A block starts with the end of the one before, as its context. */
+        size_t from = done - (size_t)min_u64(done, model->order - 1);
+        fill_block(model, words + from, (unsigned)min_u64(count - from, BLOCK_WORDS), &block);
+        if (model->layout == PACK_FAST)
+            spillgram_hashed_score_block(model, &block);
+        else
+            spillgram_trie_score_block(model, &block);
+        if (ngram_lengths)
+            memcpy(ngram_lengths + done, block.lengths + (done - from), from + block.count - done);
+        for (; done < from + block.count; done++)
+            log10s[done] = starts_anew(model, words[done]) ? 0 : block.log10s[done - from];
+    }
+}

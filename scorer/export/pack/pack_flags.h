@@ -1,0 +1,32 @@
+/* The flags of the programs that write a pack. */
+#ifndef SCORER_EXPORT_PACK_PACK_FLAGS_H
+#define SCORER_EXPORT_PACK_PACK_FLAGS_H
+
+#include "common/options.h"
+#include "common/pack/writer.h"
+#include "common/text/word_list.h"
+
+/* Zeroed, no flag is given. */
+struct pack_flags {
+    const char *layout, *barred_path;
+    uint64_t bits, backoff_bits;
+    bool shows_spellings;
+    struct word_list barred;
+};
+
+/* clang-format off */
+#define PACK_OPTIONS(flags) \
+    {"--layout NAME", OPTION_TEXT, &(flags).layout, OPTIONAL, "small or fast (small)"}, \
+    {"--bits N", OPTION_NUMBER, &(flags).bits, OPTIONAL, "of a probability (8; 16 under fast)"}, \
+    {"--backoff-bits N", OPTION_NUMBER, &(flags).backoff_bits, OPTIONAL, "of a back-off (--bits)"}, \
+    {"--shows-spellings", OPTION_FLAG, &(flags).shows_spellings, OPTIONAL, \
+     "suggest words in their usual spelling"}, \
+    {"--barred-words FILE", OPTION_TEXT, &(flags).barred_path, OPTIONAL, \
+     "words never to suggest, not even from a history"}
+/* clang-format on */
+
+/* `tokenizer` is the model's settings. The shape points into the flags, until they are freed. */
+struct pack_shape pack_flags_settle(struct pack_flags *flags, const char *tokenizer);
+void pack_flags_free(struct pack_flags *flags);
+
+#endif
