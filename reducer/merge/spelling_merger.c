@@ -1,8 +1,7 @@
 #include "reducer/merge/spelling_merger.h"
 
 #include "common/fail.h"
-#include "common/memory.h"
-#include "lib/base/heap.h"
+#include "common/merge_queue.h"
 
 #include <stdlib.h>
 
@@ -24,16 +23,18 @@ struct run_cursor {
 struct spelling_merger {
     struct array_writer maps;
     struct run_cursor *runs;
-    struct run_cursor **heap; /* the least entry is at the top */
-    size_t heap_count;
+    struct merge_queue queue;
     word_id *pending;
     size_t pending_capacity; /* for each run */
 };
 
-static void take_entry(struct run_cursor *run)
+static bool take_entry(struct run_cursor *run)
 {
+    if (run->unread.length == 0)
+        return false;
     run->entry = run_spelling_take(&run->unread);
     run->word_prefix = text_sort_prefix(run->entry.word);
+    return true;
 }
 
 static bool comes_before(const void *first, const void *second)
@@ -44,8 +45,6 @@ static bool comes_before(const void *first, const void *second)
     int order = text_compare(a->entry.word, b->entry.word);
     return (order ? order : text_compare(a->entry.spelling, b->entry.spelling)) < 0;
 }
-
-static const struct heap_order BY_SPELLING = {sizeof(struct run_cursor *), comes_before};
 
 /* The maps grow side by side, so each is laid out in zeros first. Returns where word 1 goes. */
 static uint64_t reserve_map(struct array_writer *maps, struct text list)
@@ -78,7 +77,6 @@ struct spelling_merger *spelling_merger_open(const struct text *lists, size_t ru
     merger->pending_capacity = pending_capacity_for(run_count, memory_bytes);
     merger->pending = allocate(run_count * merger->pending_capacity, sizeof(word_id));
     merger->runs = allocate(run_count, sizeof *merger->runs);
-    merger->heap = allocate(run_count, sizeof(struct run_cursor *));
     if (maps_path)
         merger->maps = array_writer_create(maps_path, &word_maps_format);
     for (size_t i = 0; i < run_count; i++) {
@@ -86,23 +84,21 @@ struct spelling_merger *spelling_merger_open(const struct text *lists, size_t ru
         run->unread = lists[i];
         run->pending = merger->pending + i * merger->pending_capacity;
         run->map_offset = maps_path ? reserve_map(&merger->maps, lists[i]) : 0;
-        if (run->unread.length > 0) {
-            take_entry(run);
-            merger->heap[merger->heap_count++] = run;
-        }
+        if (take_entry(run))
+            merge_queue_add(&merger->queue, run, comes_before);
     }
-    heap_build(merger->heap, merger->heap_count, BY_SPELLING);
     return merger;
 }
 
 const struct run_spelling *spelling_merger_peek(const struct spelling_merger *merger)
 {
-    return merger->heap_count ? &merger->heap[0]->entry : NULL;
+    const struct run_cursor *least = merger->queue.count ? merge_queue_first(&merger->queue) : NULL;
+    return least ? &least->entry : NULL;
 }
 
 void spelling_merger_pop(struct spelling_merger *merger, word_id merged_id)
 {
-    struct run_cursor *run = merger->heap[0];
+    struct run_cursor *run = merge_queue_first(&merger->queue);
     if (merged_id != run->last_id)
         run->pending[run->pending_count++] = run->last_id = merged_id;
     if (run->pending_count == merger->pending_capacity || run->unread.length == 0) {
@@ -112,11 +108,7 @@ void spelling_merger_pop(struct spelling_merger *merger, word_id merged_id)
         run->map_offset += bytes;
         run->pending_count = 0;
     }
-    if (run->unread.length > 0)
-        take_entry(run);
-    else
-        merger->heap[0] = merger->heap[--merger->heap_count];
-    heap_sink(merger->heap, merger->heap_count, 0, BY_SPELLING);
+    merge_queue_settle(&merger->queue, take_entry(run), comes_before);
 }
 
 void spelling_merger_commit(struct spelling_merger *merger)
@@ -124,7 +116,7 @@ void spelling_merger_commit(struct spelling_merger *merger)
     if (merger->maps.out.file)
         array_writer_commit(&merger->maps);
     free(merger->pending);
-    free(merger->heap);
+    merge_queue_free(&merger->queue);
     free(merger->runs);
     free(merger);
 }
