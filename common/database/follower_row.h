@@ -15,7 +15,7 @@
 #define COMMON_DATABASE_FOLLOWER_ROW_H
 
 #include "common/database/btree.h"
-#include "common/database/run_batch.h"
+#include "common/database/follower_batch.h"
 
 enum {
     ROW_FOLLOWERS = 64,

@@ -22,9 +22,11 @@ void shard_writer_commit(struct gram_writer *writer)
 
 void shard_set_fail_too_many(struct shard_set set, size_t reader_bytes, size_t memory_bytes)
 {
-    fail_needs_memory(memory_bytes + reader_bytes, "reading %zu shards takes %zu MB, too much of the %zu MB that a task can have; "
-                      "raise --memory, and the run resumes here, or lower --shards",
-                      set.count, reader_bytes >> 20, memory_bytes >> 20);
+    fail_needs_memory(
+        memory_bytes + reader_bytes,
+        "reading %zu shards takes %zu MB, too much of the %zu MB that a task can have; "
+        "raise --memory, and the job resumes here, or lower --shards",
+        set.count, reader_bytes >> 20, memory_bytes >> 20);
 }
 
 void shard_reader_open(struct shard_reader *reader, struct shard_set set, unsigned order)
@@ -55,7 +57,7 @@ static word_id find_next_pivot(struct shard_reader *reader)
     }
     for (size_t shard = 0; shard < reader->set.count; shard++)
         if (reader->waiting[shard].gram.pivot != END_OF_GRAMS)
-            fail("%s is not shard %zu of %zu; give all the shards of one run, in order",
+            fail("%s is not shard %zu of %zu; give all the shards of one job, in order",
                  reader->paths[shard], shard, reader->set.count);
     return END_OF_GRAMS;
 }

@@ -66,9 +66,10 @@ void vocabulary_check_fits_order(uint64_t size, unsigned order)
 
 void vocabulary_fail_too_large(const struct vocabulary *vocabulary, size_t memory_bytes)
 {
-    fail_needs_memory(0, "a vocabulary of %u words needs more than the %zu MB that a task can have; "
-         "raise --memory, and the run resumes here, or keep fewer with --vocab-size",
-         vocabulary->size, memory_bytes >> 20);
+    fail_needs_memory(0,
+                      "a vocabulary of %u words needs more than the %zu MB that a task can have; "
+                      "raise --memory, and the job resumes here, or keep fewer with --vocab-size",
+                      vocabulary->size, memory_bytes >> 20);
 }
 
 size_t shard_of_word(struct text word, size_t shard_count)

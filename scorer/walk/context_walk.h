@@ -17,7 +17,7 @@ struct follower {
 struct context {
     unsigned order; /* of its n-grams: one more than its words */
     word_id pivot;
-    gram_key earlier_words;     /* packed, nearest to the pivot first */
+    gram_key earlier_words;     /* nearest to the pivot first */
     struct follower *followers; /* in word order */
     size_t follower_count;
     uint64_t support;        /* how often a real word followed it */

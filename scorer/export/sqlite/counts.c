@@ -40,17 +40,18 @@ static void report_progress(const struct shard_reader *reader, unsigned order)
 }
 
 /* Inlined with constant arguments, so that the loops over the columns unroll. */
-ALWAYS_INLINE void add_runs(struct btree *tree, const struct run_batch *batch,
-                            const struct vocabulary *vocabulary, unsigned order, bool has_adjusted)
+ALWAYS_INLINE void add_groups(struct btree *tree, const struct follower_batch *batch,
+                              const struct vocabulary *vocabulary, unsigned order,
+                              bool has_adjusted)
 {
     const unsigned word_bits = vocabulary->word_bits, word_digits = digits_of(vocabulary->size);
-    for (size_t run = 0; run < batch->run_count; run++) {
+    for (size_t group = 0; group < batch->group_count; group++) {
         word_id key[MAX_TABLE_ORDER];
-        const struct gram context = run_batch_context(batch, run);
+        const struct gram context = follower_batch_context(batch, group);
         gram_unpack(&context, order - 1, word_bits, key);
-        const struct follower_counts *next = batch->followers + batch->borders[run];
-        const struct follower_counts *end = batch->followers + batch->borders[run + 1];
-        for (bool is_first = run > 0 || !batch->resumes; next < end; is_first = false) {
+        const struct follower_counts *next = batch->followers + batch->borders[group];
+        const struct follower_counts *end = batch->followers + batch->borders[group + 1];
+        for (bool is_first = group > 0 || !batch->resumes; next < end; is_first = false) {
             size_t size = min_u64((size_t)(end - next), ROW_FOLLOWERS);
             key[order - 1] = is_first ? NO_WORD : next->word;
             follower_row_add(tree, key, order, next, size, word_digits, has_adjusted);
@@ -59,13 +60,13 @@ ALWAYS_INLINE void add_runs(struct btree *tree, const struct run_batch *batch,
     }
 }
 
-ALWAYS_INLINE void add_runs_of_order(struct btree *tree, const struct run_batch *batch,
-                                     struct shard_set shards, unsigned order)
+ALWAYS_INLINE void add_groups_of_order(struct btree *tree, const struct follower_batch *batch,
+                                       struct shard_set shards, unsigned order)
 {
     if (order < shards.model_order)
-        add_runs(tree, batch, shards.vocabulary, order, true);
+        add_groups(tree, batch, shards.vocabulary, order, true);
     else
-        add_runs(tree, batch, shards.vocabulary, order, false);
+        add_groups(tree, batch, shards.vocabulary, order, false);
 }
 
 HOT_LOOPS static void load_grams(struct page_file *file, struct summarizer *summarizer,
@@ -74,17 +75,17 @@ HOT_LOOPS static void load_grams(struct page_file *file, struct summarizer *summ
     char *name = format_string("followers%u", order);
     struct btree *tree = btree_create(file, name, BTREE_INDEX);
     struct shard_reader reader;
-    struct run_batch batch = {0};
+    struct follower_batch batch = {0};
     shard_reader_open(&reader, shards, order);
-    for (uint64_t batches = 1; run_batch_read(&batch, &reader, order); batches++) {
+    for (uint64_t batches = 1; follower_batch_read(&batch, &reader, order); batches++) {
         if (order == 2)
-            add_runs_of_order(tree, &batch, shards, 2);
+            add_groups_of_order(tree, &batch, shards, 2);
         else if (order == 3)
-            add_runs_of_order(tree, &batch, shards, 3);
+            add_groups_of_order(tree, &batch, shards, 3);
         else if (order == 4)
-            add_runs_of_order(tree, &batch, shards, 4);
+            add_groups_of_order(tree, &batch, shards, 4);
         else
-            add_runs(tree, &batch, shards.vocabulary, MAX_TABLE_ORDER, false);
+            add_groups(tree, &batch, shards.vocabulary, MAX_TABLE_ORDER, false);
         summarizer_add_batch(summarizer, &batch, order);
         if (batches % BATCHES_PER_PROGRESS_REPORT == 0)
             report_progress(&reader, order);
@@ -94,7 +95,8 @@ HOT_LOOPS static void load_grams(struct page_file *file, struct summarizer *summ
     free(name);
 }
 
-void counts_load(struct shard_set shards, const char *model_id, size_t memory_bytes, const char *path)
+void counts_load(struct shard_set shards, const char *model_id, size_t memory_bytes,
+                 const char *path)
 {
     char *schema = counts_schema(digits_of(shards.vocabulary->size));
     struct page_file *file = schema_create_database(path, COUNTS_APPLICATION_ID, schema, model_id);

@@ -26,9 +26,11 @@ static void load_settings(struct page_file *file, const struct merged_model *mod
 {
     struct btree *table = btree_create(file, "settings", BTREE_TABLE);
     struct sql_value row[] = {
-        sql_text(text_of(spillgram_tokenizer_kind_name(text_settings_from(tokenizer, "--tokenizer").kind))),
+        sql_text(text_of(
+            spillgram_tokenizer_kind_name(text_settings_from(tokenizer, "--tokenizer").kind))),
         sql_text(text_of(smoothing_name((enum smoothing)model->totals.summary->smoothing))),
-        sql_integer(model->order), sql_integer(model->vocabulary.size), sql_text(text_of(tokenizer))};
+        sql_integer(model->order), sql_integer(model->vocabulary.size),
+        sql_text(text_of(tokenizer))};
     btree_add_row(table, row, LENGTH_OF(row));
     btree_finish(table);
 }
@@ -104,13 +106,13 @@ static void load_bigram_contexts(struct page_file *file, const struct merged_mod
 {
     struct btree *table = btree_create(file, "bigram_ctx", BTREE_INDEX);
     struct shard_reader reader;
-    struct run_batch batch = {0};
+    struct follower_batch batch = {0};
     uint64_t total = 0, distinct = 0;
     shard_reader_open(&reader, model->shards, MIN_ORDER);
-    while (run_batch_read(&batch, &reader, MIN_ORDER)) {
-        for (size_t i = 0; i < run_batch_length(&batch, 0); i++)
+    while (follower_batch_read(&batch, &reader, MIN_ORDER)) {
+        for (size_t i = 0; i < follower_batch_length(&batch, 0); i++)
             total += batch.followers[i].counts[RAW_COUNTS];
-        distinct += run_batch_length(&batch, 0);
+        distinct += follower_batch_length(&batch, 0);
         if (reader.pivot == batch.pivot)
             continue;
         struct sql_value row[] = {sql_text(vocabulary_word(&model->vocabulary, batch.pivot)),

@@ -108,29 +108,29 @@ static void end_context(struct summarizer *summarizer)
     summarizer->count = 0;
 }
 
-static void gather_run(struct summarizer *summarizer, const struct run_batch *batch, size_t run,
-                       unsigned order)
+static void gather_group(struct summarizer *summarizer, const struct follower_batch *batch,
+                         size_t group, unsigned order)
 {
-    const size_t length = run_batch_length(batch, run);
-    if (run > 0 || !batch->resumes)
+    const size_t length = follower_batch_length(batch, group);
+    if (group > 0 || !batch->resumes)
         end_context(summarizer);
     if (summarizer->count + length > summarizer->capacity)
         vocabulary_fail_too_large(summarizer->shards.vocabulary, summarizer->memory_bytes);
-    memcpy(summarizer->followers + summarizer->count, batch->followers + batch->borders[run],
+    memcpy(summarizer->followers + summarizer->count, batch->followers + batch->borders[group],
            length * sizeof *batch->followers);
     summarizer->count += length;
     summarizer->order = order;
-    summarizer->context = run_batch_context(batch, run);
+    summarizer->context = follower_batch_context(batch, group);
 }
 
-/* A short run needs nothing, unless it may be part of a context that other batches share. */
-void summarizer_add_batch(struct summarizer *summarizer, const struct run_batch *batch,
+/* A short group needs nothing, unless it may be part of a context that other batches share. */
+void summarizer_add_batch(struct summarizer *summarizer, const struct follower_batch *batch,
                           unsigned order)
 {
-    for (size_t run = 0; run < batch->run_count; run++)
-        if ((run == 0 && batch->resumes) || batch->borders[run + 1] == BATCH_FOLLOWERS ||
-            run_batch_length(batch, run) > FEW_FOLLOWERS)
-            gather_run(summarizer, batch, run, order);
+    for (size_t group = 0; group < batch->group_count; group++)
+        if ((group == 0 && batch->resumes) || batch->borders[group + 1] == BATCH_FOLLOWERS ||
+            follower_batch_length(batch, group) > FEW_FOLLOWERS)
+            gather_group(summarizer, batch, group, order);
 }
 
 struct summarizer *summarizer_create(struct page_file *file, struct shard_set shards,

@@ -3,8 +3,8 @@
 #ifndef SCORER_EXPORT_SQLITE_SUMMARIES_H
 #define SCORER_EXPORT_SQLITE_SUMMARIES_H
 
+#include "common/database/follower_batch.h"
 #include "common/database/page_file.h"
-#include "common/database/run_batch.h"
 #include "common/model/merged_model.h"
 
 /* `adjusted` is an enum count_kind. A context has 0 for each word that it lacks. */
@@ -22,7 +22,7 @@ struct summarizer *summarizer_create(struct page_file *file, struct shard_set sh
                                      size_t memory_bytes);
 void summarizer_add_unigrams(struct summarizer *summarizer, const struct merged_model *model);
 /* Takes every batch of each order in turn, from the lowest. */
-void summarizer_add_batch(struct summarizer *summarizer, const struct run_batch *batch,
+void summarizer_add_batch(struct summarizer *summarizer, const struct follower_batch *batch,
                           unsigned order);
 /* Writes the open pages and frees the summarizer. */
 void summarizer_finish(struct summarizer *summarizer);

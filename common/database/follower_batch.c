@@ -1,4 +1,4 @@
-#include "common/database/run_batch.h"
+#include "common/database/follower_batch.h"
 
 #include "common/cpu.h"
 
@@ -10,8 +10,8 @@ ALWAYS_INLINE gram_key cut_if_narrow(gram_key key, bool is_narrow)
 
 /* Takes the reader's gram and those after it, up to the end of the batch, the pivot or the block.
  * It works on a copy of the stream, which no call can reach and which so stays in registers. */
-ALWAYS_INLINE size_t take_grams(struct run_batch *batch, size_t count, struct shard_reader *reader,
-                                bool has_adjusted, bool is_narrow)
+ALWAYS_INLINE size_t take_grams(struct follower_batch *batch, size_t count,
+                                struct shard_reader *reader, bool has_adjusted, bool is_narrow)
 {
     const unsigned word_bits = reader->set.vocabulary->word_bits;
     struct gram_reader stream = reader->stream;
@@ -32,7 +32,8 @@ ALWAYS_INLINE size_t take_grams(struct run_batch *batch, size_t count, struct sh
     return count;
 }
 
-HOT_LOOPS static size_t fill(struct run_batch *batch, struct shard_reader *reader, unsigned order)
+HOT_LOOPS static size_t fill(struct follower_batch *batch, struct shard_reader *reader,
+                             unsigned order)
 {
     const bool is_narrow = (order - 1) * reader->set.vocabulary->word_bits <= 64;
     size_t count = 0;
@@ -48,20 +49,20 @@ HOT_LOOPS static size_t fill(struct run_batch *batch, struct shard_reader *reade
 }
 
 /* Gathers the changes of context as bits, 64 at a time. */
-HOT_LOOPS static size_t find_borders(struct run_batch *batch, size_t count)
+HOT_LOOPS static size_t find_borders(struct follower_batch *batch, size_t count)
 {
-    size_t run = 1;
+    size_t group = 1;
     for (size_t start = 1; start < count; start += 64) {
         uint64_t changes = 0;
         for (size_t i = min_u64(start + 64, count); i-- > start;)
             changes = changes * 2 + (batch->contexts[i] != batch->contexts[i - 1]);
         for (; changes; changes &= changes - 1)
-            batch->borders[run++] = (uint16_t)(start + (size_t)__builtin_ctzll(changes));
+            batch->borders[group++] = (uint16_t)(start + (size_t)__builtin_ctzll(changes));
     }
-    return run;
+    return group;
 }
 
-bool run_batch_read(struct run_batch *batch, struct shard_reader *reader, unsigned order)
+bool follower_batch_read(struct follower_batch *batch, struct shard_reader *reader, unsigned order)
 {
     if (shard_reader_at_end(reader))
         return false;
@@ -70,7 +71,7 @@ bool run_batch_read(struct run_batch *batch, struct shard_reader *reader, unsign
     batch->pivot = reader->pivot;
     const size_t count = fill(batch, reader, order);
     batch->resumes = was_full && batch->contexts[0] == last_context;
-    batch->run_count = order == MIN_ORDER ? 1 : find_borders(batch, count);
-    batch->borders[batch->run_count] = (uint16_t)count;
+    batch->group_count = order == MIN_ORDER ? 1 : find_borders(batch, count);
+    batch->borders[batch->group_count] = (uint16_t)count;
     return true;
 }
