@@ -7,7 +7,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -16,6 +18,24 @@ enum {
     BLOCK_HEADER_BYTES = 12,
     TRAILER_BYTES = 16,
 };
+
+static atomic_size_t held_descriptors;
+
+/* Returns whether the caller may keep a descriptor, until it calls stop_holding(). */
+static bool start_holding(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || held_descriptors >= limit.rlim_cur / 4)
+        return false;
+    held_descriptors++;
+    return true;
+}
+
+static void stop_holding(bool *holds_descriptor)
+{
+    held_descriptors -= *holds_descriptor;
+    *holds_descriptor = false;
+}
 
 static void encode_file_header(uint8_t header[FILE_HEADER_BYTES], const struct block_format *format)
 {
@@ -26,11 +46,12 @@ static void encode_file_header(uint8_t header[FILE_HEADER_BYTES], const struct b
 
 struct block_writer block_writer_create(const char *path, const struct block_format *format)
 {
-    struct block_writer writer = {.file = output_file_create(path)};
+    struct block_writer writer = {.file = output_file_create(path), .holds_descriptor = start_holding()};
     uint8_t header[FILE_HEADER_BYTES];
     encode_file_header(header, format);
     output_file_write(writer.file, header, sizeof header);
-    output_file_pause(writer.file);
+    if (!writer.holds_descriptor)
+        output_file_pause(writer.file);
     return writer;
 }
 
@@ -43,7 +64,8 @@ static void write_block(struct block_writer *writer)
     store_u32(writer->buffer, (uint32_t)length);
     store_u64(writer->buffer + 4, checksum_bytes(payload, length, writer->file->size_bytes));
     output_file_write(writer->file, writer->buffer, BLOCK_HEADER_BYTES + length);
-    output_file_pause(writer->file);
+    if (!writer->holds_descriptor)
+        output_file_pause(writer->file);
 }
 
 void block_writer_make_room(struct block_writer *writer, size_t bytes)
@@ -88,6 +110,7 @@ struct output_file *block_writer_finish_scratch(struct block_writer *writer)
     store_u64(trailer + 8, writer->file->size_bytes + sizeof trailer);
     output_file_write(writer->file, trailer, sizeof trailer);
     output_file_pause(writer->file);
+    stop_holding(&writer->holds_descriptor);
     return writer->file;
 }
 
@@ -197,7 +220,7 @@ bool block_reader_next_block(struct block_reader *reader)
     if (unread->start == unread->end)
         return false;
     uint8_t header[BLOCK_HEADER_BYTES];
-    int fd = open_for_reading(unread->path);
+    const int fd = reader->holds_descriptor ? reader->fd : open_for_reading(unread->path);
     read_at(fd, unread->path, unread->start, header, sizeof header);
     size_t length = load_u32(header);
     if (!length || sizeof header + length > unread->end - unread->start)
@@ -207,7 +230,9 @@ bool block_reader_next_block(struct block_reader *reader)
         reader->buffer = reallocate(reader->buffer, reader->capacity + BLOCK_PADDING_BYTES, 1);
     }
     read_at(fd, unread->path, unread->start + sizeof header, reader->buffer, length);
-    close(fd);
+    reader->fd = fd;
+    if (!reader->holds_descriptor && !(reader->holds_descriptor = start_holding()))
+        close(fd);
     memset(reader->buffer + length, 0, BLOCK_PADDING_BYTES);
     if (checksum_bytes(reader->buffer, length, unread->start) != load_u64(header + 4))
         fail_damaged(unread->path, "a block does not match its checksum");
@@ -220,6 +245,9 @@ bool block_reader_next_block(struct block_reader *reader)
 
 void block_reader_close(struct block_reader *reader)
 {
+    if (reader->holds_descriptor)
+        close(reader->fd);
+    stop_holding(&reader->holds_descriptor);
     free(reader->buffer);
     reader->buffer = NULL;
 }

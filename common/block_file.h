@@ -6,8 +6,9 @@
  *   index     a last block: the u64 end offset of each section
  *   trailer   u64 offset of the index, u64 length of the file
  *
- * A record never straddles two blocks, so decoders work on plain memory. Neither readers nor
- * writers hold a descriptor between blocks: any number may be open under any `ulimit -n`. */
+ * A record never straddles two blocks, so decoders work on plain memory. Readers and writers
+ * together hold at most a quarter of `ulimit -n` descriptors. Any further ones open their file for
+ * each block, so there may be any number. */
 #ifndef COMMON_BLOCK_FILE_H
 #define COMMON_BLOCK_FILE_H
 
@@ -32,6 +33,7 @@ struct block_writer {
     struct output_file *file;
     uint64_t *section_ends;
     size_t section_count, section_capacity;
+    bool holds_descriptor;
 };
 
 struct block_writer block_writer_create(const char *path, const struct block_format *format);
@@ -71,6 +73,8 @@ struct block_reader {
     struct block_section unread;
     uint8_t *buffer;
     size_t capacity;
+    bool holds_descriptor;
+    int fd;
 };
 
 struct block_reader block_reader_open(struct block_section section);

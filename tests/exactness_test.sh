@@ -83,6 +83,17 @@ test_no_result_depends_on_workers_shards_memory_spills_or_the_cpu() {
     expect_same_results plain spilled
 }
 
+test_run_files_grow_with_the_chunks_and_not_with_the_shards() {
+    reference random_corpus 23 300 >text.txt
+    build whole
+    SPILLGRAM_CHUNK_BYTES=2000 build many --shards 9 --keep-runs --spill-entries 100
+    local chunks
+    chunks=$(jq '[.tasks[] | select(.name | startswith("count-"))] | length' many/report.json)
+    ((chunks > 3)) || fail "too few chunks to test this"
+    expect_equal $((2 * chunks + 1)) "$(find many/work/runs -type f | wc -l)"
+    expect_same_results whole many
+}
+
 test_a_thousand_runs_merge_with_64_descriptors() {
     reference random_corpus 21 1500 >text.txt
     build whole

@@ -210,26 +210,17 @@ struct gram_merger *gram_merger_open_files(const char *const *paths, size_t path
                                            const struct block_format *format,
                                            struct gram_shape shape, const char *scratch_prefix)
 {
-    size_t run_count;
-    struct gram_run *runs = gram_runs_in_files(paths, path_count, format, &run_count);
-    struct gram_merger *merger = gram_merger_open(runs, run_count, shape, scratch_prefix);
-    free(runs);
-    return merger;
-}
-
-struct gram_run *gram_runs_in_files(const char *const *paths, size_t path_count,
-                                    const struct block_format *format, size_t *run_count)
-{
     struct gram_run *runs = NULL;
-    size_t capacity = 0;
-    *run_count = 0;
+    size_t run_count = 0, capacity = 0;
     for (size_t file = 0; file < path_count; file++) {
         size_t count;
         struct block_section *sections = block_file_sections(paths[file], format, &count);
-        runs = grow_array(runs, &capacity, *run_count + count, sizeof *runs);
+        runs = grow_array(runs, &capacity, run_count + count, sizeof *runs);
         for (size_t i = 0; i < count; i++)
-            runs[(*run_count)++] = (struct gram_run){.section = sections[i]};
+            runs[run_count++] = (struct gram_run){.section = sections[i]};
         free(sections);
     }
-    return runs;
+    struct gram_merger *merger = gram_merger_open(runs, run_count, shape, scratch_prefix);
+    free(runs);
+    return merger;
 }

@@ -30,10 +30,6 @@ struct gram_batch {
 
 struct gram_merger;
 
-/* Every section of the files as a run, for the caller to free(). */
-struct gram_run *gram_runs_in_files(const char *const *paths, size_t path_count,
-                                    const struct block_format *format, size_t *run_count);
-
 /* Scratch files are named after `scratch_prefix`, and are gone once the merger is closed. */
 struct gram_merger *gram_merger_open(const struct gram_run *runs, size_t run_count,
                                      struct gram_shape shape, const char *scratch_prefix);

@@ -1,7 +1,8 @@
 /* What a count task leaves of its chunk: one or more sorted runs, each with word ids of its own.
  *
- *   PREFIX.SSSS    for each shard, a block file with one gram stream for each run: the n-grams of
- *                  the highest order, in context order. NO_WORD pads those at a sentence's start.
+ *   PREFIX.0000    a block file. For each run, a gram stream for each shard: the n-grams of the
+ *                  highest order, in context order. NO_WORD pads those at a sentence's start.
+ *                  Where files travel whole, each shard has its own: PREFIX.0000, PREFIX.0001...
  *   PREFIX.words   an array file. For each run, its spellings in order of word and then spelling:
  *                  the word, the spelling (empty where it is the word), each as a varint length and
  *                  its bytes, then as varints how often it occurs, and how often inside a sentence.

@@ -137,10 +137,12 @@ static void create_outputs(struct counter *counter)
     char *path = format_string("%s.words", settings->prefix);
     counter->words_file = array_writer_create(path, &run_words_format);
     free(path);
-    counter->sorter.shard_writers = allocate(settings->shard_count, sizeof(struct gram_writer));
-    for (size_t shard = 0; shard < settings->shard_count; shard++) {
-        path = format_string("%s.%04zu", settings->prefix, shard);
-        counter->sorter.shard_writers[shard] = gram_writer_create(path, &run_grams_format);
+    size_t count = settings->file_per_shard ? settings->shard_count : 1;
+    counter->sorter.writer_count = settings->words_only ? 0 : count;
+    counter->sorter.writers = allocate(count, sizeof(struct gram_writer));
+    for (size_t i = 0; i < counter->sorter.writer_count; i++) {
+        path = format_string("%s.%04zu", settings->prefix, i);
+        counter->sorter.writers[i] = gram_writer_create(path, &run_grams_format);
         free(path);
     }
 }
@@ -177,10 +179,10 @@ void count_chunk(const struct count_settings *settings)
         slice_findings_put(&counter.words_file, &findings[i]);
     array_writer_end_array(&counter.words_file);
     array_writer_commit(&counter.words_file);
-    for (size_t shard = 0; shard < settings->shard_count; shard++)
-        block_writer_commit(&counter.sorter.shard_writers[shard].blocks);
+    for (size_t i = 0; i < counter.sorter.writer_count; i++)
+        block_writer_commit(&counter.sorter.writers[i].blocks);
     task_report_add_total("text_bytes", counter.bytes_in_all);
-    free(counter.sorter.shard_writers);
+    free(counter.sorter.writers);
     free(findings);
     if (settings->usual_path)
         vocabulary_close(&usual);

@@ -19,7 +19,7 @@ struct count_settings {
     const char *prefix;
     struct text_settings text;
     const char *usual_path, *chosen_path; /* the vocabularies of token_words.h, or NULL */
-    bool words_only;
+    bool words_only, file_per_shard;
     uint64_t order, shard_count;
     uint64_t memory_bytes;
     uint64_t spill_entries; /* 0 leaves it to the memory */

@@ -11,7 +11,7 @@ int main(int argc, char **argv)
         {"--slice PATH NAME OFFSET LENGTH", OPTION_SLICE, &settings.slices, OPTIONAL,
          "whole lines to count; repeats"},
         {"--output PREFIX", OPTION_TEXT, &settings.prefix, REQUIRED,
-         "writes PREFIX.words and PREFIX.0000, PREFIX.0001..."},
+         "writes PREFIX.words and PREFIX.0000"},
         {"--order N", OPTION_NUMBER, &settings.order, OPTIONAL, "2 to 10 (3)"},
         {"--tokenizer SETTINGS", OPTION_TEXT, &tokenizer, OPTIONAL,
          "such as words-2,locale=fr (words)"},
@@ -19,6 +19,7 @@ int main(int argc, char **argv)
         {"--usual FILE", OPTION_TEXT, &settings.usual_path, OPTIONAL, "keep case, with the usual spellings of this vocabulary"},
         {"--chosen FILE", OPTION_TEXT, &settings.chosen_path, OPTIONAL, "from choose-vocabulary; other words count as <unk>"},
         {"--shards N", OPTION_NUMBER, &settings.shard_count, OPTIONAL, "hash partitions (1)"},
+        {"--file-per-shard", OPTION_FLAG, &settings.file_per_shard, OPTIONAL, "PREFIX.0000 holds only shard 0, PREFIX.0001 the next..."},
         {"--memory SIZE", OPTION_SIZE, &settings.memory_bytes, OPTIONAL,
          "this task's share (512M)"},
         {"--spill-entries N", OPTION_NUMBER, &settings.spill_entries, OPTIONAL,
@@ -26,7 +27,7 @@ int main(int argc, char **argv)
     };
     const struct command_spec command = {
         .usage = "count --slice PATH NAME OFFSET LENGTH --output PREFIX [FLAGS]",
-        .summary = "Counts the n-grams of some text into sorted runs, one file for each shard.",
+        .summary = "Counts the n-grams of some text into sorted runs, divided into shards.",
         .example = "count --slice a.txt a.txt 0 \"$(wc -c <a.txt)\" --output runs/0",
         .options = options,
         .option_count = LENGTH_OF(options)};
@@ -35,8 +36,6 @@ int main(int argc, char **argv)
     options_check_range("--shards", settings.shard_count, 1, MAX_SHARDS);
     options_check_range("--memory", settings.memory_bytes, COUNT_MIN_MEMORY_BYTES, INT64_MAX);
     settings.text = text_settings_from(tokenizer, "--tokenizer");
-    if (settings.words_only)
-        settings.shard_count = 0;
     count_chunk(&settings);
     if (!settings.words_only)
         task_report_print();

@@ -169,17 +169,18 @@ ALWAYS_INLINE void sort_and_write(const struct run_sorter *sorter, struct token_
         ends[i] = plan->buckets[i].start;
     deal_keys(span, plan->places, sorter->keys, ends, layout);
     for (size_t shard = 0, i = 0; shard < sorter->shard_count; shard++) {
+        struct gram_writer *writer = &sorter->writers[shard % sorter->writer_count];
         for (; i < plan->count && plan->buckets[i].shard == shard; i++) {
             const struct run_bucket *bucket = &plan->buckets[i];
             size_t count = ends[i] - bucket->start;
             const void *sorted =
                 sort_bucket(key_address(sorter->keys, bucket->start, layout), sorter->spare_keys,
                             count, layout.rest_bits + bit_width(bucket->pivot_count - 1), layout);
-            write_counted_keys(&sorter->shard_writers[shard], sorted, count,
+            write_counted_keys(writer, sorted, count,
                                plan->pivots + bucket->first_pivot, layout);
             progress_tick();
         }
-        gram_writer_end_stream(&sorter->shard_writers[shard]);
+        gram_writer_end_stream(writer);
     }
     free(ends);
 }

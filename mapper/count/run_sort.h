@@ -1,4 +1,4 @@
-/* Turns a span of tokens into one sorted run of counted n-grams in each shard's file.
+/* Turns a span of tokens into one sorted run of counted n-grams for each shard.
  *
  * Each token gives one key: its context, nearest word first, then itself. One pass deals the keys
  * into buckets of neighbouring pivots (run_buckets.h). Each bucket is then radix-sorted, counted
@@ -11,8 +11,8 @@
 
 struct run_sorter {
     unsigned order;
-    size_t shard_count;
-    struct gram_writer *shard_writers;
+    size_t shard_count, writer_count; /* one writer for each shard, or one for all */
+    struct gram_writer *writers;
     void *keys, *spare_keys; /* each with room for run_buckets_room() keys */
 };
 

@@ -149,14 +149,29 @@ HOT_LOOPS static void add_highest_order(struct reconciler *reconciler, struct gr
         add_batch(reconciler, batch, reconciler->order, WIDE_KEYS);
 }
 
+static struct gram_run *find_runs(const struct reconcile_settings *settings, size_t run_count)
+{
+    struct gram_run *runs = allocate(run_count, sizeof *runs);
+    size_t found = 0;
+    for (size_t file = 0; file < settings->run_files.count; file++) {
+        size_t count;
+        struct block_section *sections =
+            block_file_sections(settings->run_files.items[file], &run_grams_format, &count);
+        for (size_t i = settings->shard; i < count; i += settings->shard_count, found++)
+            if (found < run_count)
+                runs[found].section = sections[i];
+        free(sections);
+    }
+    if (found != run_count)
+        fail_damaged(settings->maps_path, "it was made from other runs");
+    return runs;
+}
+
 static struct gram_merger *open_merger(const struct reconcile_settings *settings,
                                        const struct array_file *maps, unsigned word_bits)
 {
-    size_t run_count;
-    struct gram_run *runs = gram_runs_in_files(settings->run_files.items, settings->run_files.count,
-                                               &run_grams_format, &run_count);
-    if (run_count != maps->count)
-        fail_damaged(settings->maps_path, "it was made from other runs");
+    struct gram_run *runs = find_runs(settings, maps->count);
+    const size_t run_count = maps->count;
     for (size_t i = 0; i < run_count; i++) {
         struct text map = array_file_get(maps, i);
         runs[i].word_map = (const word_id *)map.bytes;

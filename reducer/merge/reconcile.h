@@ -9,8 +9,9 @@
 #include "common/options.h"
 
 struct reconcile_settings {
-    struct string_list run_files; /* this shard's file of each chunk, in the input's order */
+    struct string_list run_files; /* one for each chunk, in the input's order */
     const char *vocabulary_path, *maps_path, *prefix;
+    uint64_t shard, shard_count; /* among the shards that those files hold */
     uint64_t order, memory_bytes;
 };
 

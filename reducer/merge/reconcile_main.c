@@ -3,10 +3,12 @@
 
 int main(int argc, char **argv)
 {
-    static struct reconcile_settings settings = {.order = 3, .memory_bytes = DEFAULT_TASK_MEMORY};
+    static struct reconcile_settings settings = {.order = 3, .shard_count = 1, .memory_bytes = DEFAULT_TASK_MEMORY};
     const struct option_spec options[] = {
         {"--runs FILE...", OPTION_LIST, &settings.run_files, REQUIRED,
-         "one shard's, in the input's order"},
+         "from count, in the input's order"},
+        {"--shards N", OPTION_NUMBER, &settings.shard_count, OPTIONAL, "how many each of those files holds (1)"},
+        {"--shard N", OPTION_NUMBER, &settings.shard, OPTIONAL, "the one to merge, from 0 (0)"},
         {"--vocabulary FILE", OPTION_TEXT, &settings.vocabulary_path, REQUIRED,
          "from merge-vocabulary"},
         {"--maps FILE", OPTION_TEXT, &settings.maps_path, REQUIRED, "from merge-vocabulary"},
@@ -25,6 +27,8 @@ int main(int argc, char **argv)
         .option_count = LENGTH_OF(options)};
     options_parse(&command, argc, argv);
     options_check_range("--order", settings.order, MIN_ORDER, MAX_ORDER);
+    options_check_range("--shards", settings.shard_count, 1, MAX_SHARDS);
+    options_check_range("--shard", settings.shard, 0, settings.shard_count - 1);
     reconcile_shard(&settings);
     return 0;
 }

@@ -4,6 +4,7 @@
 
 # The shards' numbers and prefixes, and all their files of counts, for the tasks that read them.
 shard_numbers=() shard_prefixes=() shard_files=() shard_totals=()
+file_per_shard=false
 
 # Estimates of disk use are for English prose. Each order above 2 adds about this share of the
 # text's size to the runs, and again to the merged shards.
@@ -45,40 +46,51 @@ declare_word_choice() {
     word_tables+=(chosen) word_rules+=(--chosen chosen)
 }
 
+# A chunk's runs are one file, since shared file systems and S3 are slow at many small ones. But
+# --hosts sends whole files, so there each shard gets its own. A job that has begun keeps its way.
+choose_run_files() {
+    local note=.spillgram/file-per-shard
+    [[ -z $HOSTS_FILE ]] || compgen -G 'markers/count-*' >/dev/null || : >"$note"
+    [[ ! -e $note ]] || file_per_shard=true
+}
+
 declare_count_tasks() {
     local chunk bytes
-    local -a outputs
+    local -a outputs files=(0000) layout=()
+    ! $file_per_shard || files=("${shard_numbers[@]}") layout=(--file-per-shard)
     for chunk in "${!chunk_prefixes[@]}"; do
-        outputs=("${chunk_prefixes[chunk]}.words" "${shard_numbers[@]/#/${chunk_prefixes[chunk]}.}")
+        outputs=("${chunk_prefixes[chunk]}.words" "${files[@]/#/${chunk_prefixes[chunk]}.}")
         counts_bytes "${CHUNK_BYTES[chunk]}"
         task "count-$chunk" --stage count --remote --chunk "$chunk" --out "${outputs[@]}" \
             --estimate "$bytes" --tune "--memory=$TASK_MEMORY" --tune "--spill-entries=$spill_entries" \
             --in "${word_tables[@]}" -- count --order "$order" --shards "$SHARDS" "${word_rules[@]}" \
-            --output "${chunk_prefixes[chunk]}"
+            "${layout[@]}" --output "${chunk_prefixes[chunk]}"
         scratch "${outputs[@]}"
     done
 }
 
 declare_reconcile_tasks() {
     local shard level bytes
-    local -a word_files=("${chunk_prefixes[@]/%/.words}") runs outputs
+    local -a word_files=("${chunk_prefixes[@]/%/.words}") runs outputs share remote=(--remote)
+    $file_per_shard || [[ -z $HOSTS_FILE ]] || remote=()
     task merge-vocabulary --stage reconcile --in "${word_files[@]}" "${chosen[@]}" \
         --out vocabulary runs/maps --tune "--memory=$TASK_MEMORY" \
         -- merge-vocabulary --vocabulary vocabulary --maps runs/maps "${chosen[@]/#/--chosen=}" \
         --words "${word_files[@]}"
     counts_bytes $((INPUT_BYTES / SHARDS))
     for shard in "${shard_numbers[@]}"; do
-        runs=("${chunk_prefixes[@]/%/.$shard}")
+        runs=("${chunk_prefixes[@]/%/.0000}") share=(--shard "$((10#$shard))" --shards "$SHARDS")
+        ! $file_per_shard || runs=("${chunk_prefixes[@]/%/.$shard}") share=()
         outputs=()
         for ((level = 2; level <= order; level++)); do
             outputs+=("shards/$shard.$level")
         done
         shard_files+=("${outputs[@]}")
-        task "reconcile-$shard" --stage reconcile --remote --repeatable \
+        task "reconcile-$shard" --stage reconcile "${remote[@]}" --repeatable \
             --in vocabulary runs/maps "${runs[@]}" --out "shards/$shard.1" "${outputs[@]}" \
             --estimate "$bytes" --tune "--memory=$TASK_MEMORY" \
             -- reconcile --order "$order" --vocabulary vocabulary --maps runs/maps \
-            --output "shards/$shard" --runs "${runs[@]}"
+            --output "shards/$shard" "${share[@]}" --runs "${runs[@]}"
     done
     scratch runs/maps
 }
@@ -98,6 +110,7 @@ declare_counting() {
     shard_totals=("${shard_prefixes[@]/%/.1}")
     [[ $letter_case != keep ]] || declare_usual_spellings
     ! vocabulary_is_closed || declare_word_choice
+    choose_run_files
     declare_count_tasks
     declare_reconcile_tasks
     task normalize --stage normalize --in vocabulary "${shard_totals[@]}" --out totals \
