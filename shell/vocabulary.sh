@@ -40,7 +40,7 @@ copy_if_pipe() {
 
 add_vocabulary_source() {
     vocabulary_sources+=(--source "$1" "$2")
-    [[ -d $2 ]] || edition "$1" "$(cksum <"$2")"
+    [[ -d $2 ]] || results_depend_on "$1" "$(cksum <"$2")"
 }
 
 # Call it once, among the job's declarations.
@@ -50,7 +50,7 @@ record_vocabulary_settings() {
     ((${#vocab_files[@]} == 0)) || setting vocab "${vocab_files[*]}"
     [[ -z $min_word_count ]] || setting min_word_count "$min_word_count"
     [[ -z $vocab_size ]] || setting vocab_size "$vocab_size"
-    edition "$min_word_count" "$vocab_size"
+    results_depend_on "$min_word_count" "$vocab_size"
     for index in "${!vocab_files[@]}"; do
         copy_if_pipe "vocab_files[$index]"
         path=${vocab_files[index]}

@@ -59,6 +59,8 @@ uniq.txt|     12 the\n      7 mill\n      1 wheel\n
 stems.dic|3\nmill/SM\nthe\nwheel/DG po:noun\n
 en.combined|dictionary=main:en,locale=en\n word=the,f=200\n  bigram=old,f=1\n word=mill,f=9\n word=wheel,f=9\n
 END
+    printf 'the\nmill\n' | gzip >first.gz
+    expect_equal 'mill the wheel' "$(words_of first.gz <(echo wheel))"
 }
 
 test_a_phrase_in_a_plain_list_is_named_and_does_not_stand_for_its_first_word() {
@@ -81,6 +83,9 @@ test_a_dic_is_inflected_by_the_aff_beside_it() {
         'SFX B Y 2' 'SFX B 0 ed [^y]' 'SFX B y ied y' 'SFX C N 1' 'SFX C 0 let/D .' \
         'SFX D N 1' 'SFX D 0 s' >en.aff
     expect_equal 'rework reworked stemlet stemlets tried try work worked' "$(words_of en.dic)"
+    printf 'SET ISO8859-1\nFLAG long\nAF 1\nAF AaBb\nSFX Bb Y 1\nSFX Bb \xe9 \xe9es [^t]\xe9\n' >fr.aff
+    printf '3\nwork\ncaf\xe9/1\n\xe9t\xe9/1\n' >fr.dic
+    expect_equal 'café cafées work été' "$(words_of fr.dic)"
     printf 'FLAG num\nSFX 12 Y 1\nSFX 12 0 s .\nSFX 1 Y 1\nSFX 1 0 y .\n' >fr.aff
     printf '1\nwork/7,12\n' >fr.dic
     expect_equal 'work works' "$(words_of fr.dic)"

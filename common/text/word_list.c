@@ -1,7 +1,7 @@
 #include "common/text/word_list.h"
 
 #include "common/buffer.h"
-#include "common/files.h"
+#include "common/input/reader.h"
 #include "common/progress.h"
 #include "common/utf8.h"
 #include "lib/text/characters.h"
@@ -175,15 +175,16 @@ static struct word_list parse_lines(struct text content, const char *name, struc
 
 struct text word_list_load(const char *path, const char *encoding)
 {
-    size_t length;
-    char *bytes = read_whole_file(path, &length);
-    if (!bytes)
-        fail_errno("cannot read %s", path);
-    if (length > LIST_MAX_BYTES)
-        fail("%s is too big for a word list; the limit is %d MB", path, LIST_MAX_BYTES >> 20);
-    if (encoding)
-        fail("%s is in %s; save it as UTF-8", path, encoding);
-    return (struct text){bytes, length};
+    const struct input_settings settings = {.format = "text", .encoding = encoding};
+    struct input_reader *reader = input_open(path, &settings);
+    struct buffer content = {0};
+    for (struct input_block block; input_next_block(reader, &block);) {
+        if (content.length + block.bytes.length > LIST_MAX_BYTES)
+            fail("%s is too big for a word list; the limit is %d MB", path, LIST_MAX_BYTES >> 20);
+        buffer_put(&content, block.bytes);
+    }
+    input_close(reader);
+    return buffer_text(&content);
 }
 
 struct word_list word_list_open(const char *path, struct text_settings settings)

@@ -72,7 +72,6 @@ def check_absent_words(model: Model, lines: list[str]) -> list[str]:
 def check_arpa(text, flags):
     model = Model(text, flags.order, flags.smoothing, flags.discount, flags.listed)
     grams = {*model.counts, ("<unk>",)}
-    grams = {gram for gram in grams if not set(gram) & set(flags.excluded)}
     header, *sections, end = flags.arpa.read_bytes().decode().split("\n\n")
     sizes = [sum(len(gram) == order for gram in grams) for order in range(1, flags.order + 1)]
     sizes[0] += len(model.absent)

@@ -50,7 +50,9 @@ declare_word_choice() {
 # --hosts sends whole files, so there each shard gets its own. A job that has begun keeps its way.
 choose_run_files() {
     local note=.spillgram/file-per-shard
-    [[ -z $HOSTS_FILE ]] || compgen -G 'markers/count-*' >/dev/null || : >"$note"
+    if $FORCE || ! compgen -G 'markers/count-*' >/dev/null; then
+        if [[ -n $HOSTS_FILE ]]; then : >"$note"; elif [[ -e $note ]]; then rm -- "$note"; fi
+    fi
     [[ ! -e $note ]] || file_per_shard=true
 }
 

@@ -104,10 +104,10 @@ settle_table_flags() {
 }
 
 settle_export_flags() {
-    [[ -z $arpa_path || $smoothing != legacy ]] ||
-        usage_error "legacy scores are no probabilities, so --arpa needs --smoothing kn or mkn"
-    [[ -z $arpa_path || $tokenizer != legacy ]] ||
-        usage_error "--arpa needs the sentence markers of --tokenizer words or whitespace"
+    ! model_wanted || [[ $smoothing != legacy ]] ||
+        usage_error "legacy scores are no probabilities, so --arpa and --pack need --smoothing kn or mkn"
+    ! model_wanted || [[ $tokenizer != legacy ]] ||
+        usage_error "--arpa and --pack need the sentence markers of --tokenizer words or whitespace"
     settle_output_flags
 }
 
@@ -134,6 +134,6 @@ record_ngrams_settings() {
     [[ -z $exclude_words ]] || setting exclude_words "$exclude_words"
     record_vocabulary_settings
     copy_if_pipe exclude_words
-    edition "$order" "$text_settings" "$smoothing" "$discount" "$max_followers" "$min_ngram_count" \
+    results_depend_on "$order" "$text_settings" "$smoothing" "$discount" "$max_followers" "$min_ngram_count" \
         "$min_bigram_count" "$letter_case" "$max_size" "${exclude_words:+$(cksum <"$exclude_words")}"
 }
