@@ -54,6 +54,7 @@ sphinx.dic|mill M IH L\nthe DH AH\nthe(2) DH IY\nwheel W IY L\n
 kaldi.txt|<eps> 0\n<UNK> 1\nmill 2\nthe 3\nwheel 4\n<s> 5\n</s> 6\n
 counts.tsv|word\tcount\nthe\t1,200\nmill\t7\nwheel\t1\n
 counts.csv|Frequent words\n\n"Word";"Count"\n"the";12\n"mill";7\n;\n"wheel";1\n
+quoted.tsv|"the"\t"1 200"\n"mill"\t"7"\n"wheel"\t"1"\n
 ranked.csv|rank,word,share\n1,the,0.5\n2,mill,0.25\n3,wheel,1e-3\n
 uniq.txt|     12 the\n      7 mill\n      1 wheel\n
 stems.dic|3\nmill/SM\nthe\nwheel/DG po:noun\n

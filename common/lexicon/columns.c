@@ -13,7 +13,7 @@ struct layout {
     const char *separator; /* NULL for white space */
     size_t word_column, number_column;
     size_t heading_lines;
-    bool has_named_columns, is_plain;
+    bool has_named_columns, lacks_pronunciations;
 };
 
 struct row {
@@ -46,7 +46,7 @@ static bool next_line(struct word_collector *collector, struct text *line)
 static bool is_number(struct text cell)
 {
     size_t digit = cell.length > 1 && is_one_of(cell.bytes[0], "+-.");
-    return consists_of(cell, "0123456789+-.,eE%") && is_one_of(cell.bytes[digit], "0123456789");
+    return consists_of(cell, "0123456789+-.,eE%' \u00a0\u202f") && is_one_of(cell.bytes[digit], "0123456789");
 }
 
 static struct text take_cell(struct text *line, const char *separator)
@@ -97,6 +97,12 @@ static const char *find_separator(const struct sample *sample, enum tokenizer_ki
     return NULL;
 }
 
+static bool is_quoted_tsv(struct text line, struct text another)
+{
+    return line.length > 3 && starts_with(line, "\"") && starts_with(another, "\"") &&
+           memmem(line.bytes + 2, line.length - 2, "\"\t", 2);
+}
+
 static bool names_words(struct text cell)
 {
     static const char *const names[] = {"word", "words", "token", "term", "lemma", "unigram"};
@@ -113,7 +119,7 @@ static void find_heading(const struct sample *sample, struct layout *layout)
     size_t first = 0;
     while (!is_number(split(sample->lines[first], layout->separator).cells[layout->number_column]))
         first++;
-    for (size_t line = 0; line < first; line++) {
+    for (size_t line = 0; line < first && !layout->has_named_columns; line++) {
         struct row row = split(sample->lines[line], layout->separator);
         if (!row.cells[layout->number_column].length)
             continue;
@@ -135,6 +141,8 @@ static struct layout find_layout(struct word_collector lines)
     if (!sample.count)
         return layout;
     layout.separator = find_separator(&sample, lines.settings.kind);
+    if (!layout.separator && is_quoted_tsv(sample.lines[sample.count - 1], sample.lines[sample.count / 2]))
+        layout.separator = "\t";
     size_t numbers[MAX_COLUMNS] = {0}, filled[MAX_COLUMNS] = {0};
     for (size_t line = 0; line < sample.count; line++) {
         struct row row = split(sample.lines[line], layout.separator);
@@ -149,7 +157,7 @@ static struct layout find_layout(struct word_collector lines)
         else if (2 * filled[column] >= sample.count)
             layout.word_column = column;
     }
-    layout.is_plain = !layout.separator && 2 * filled[1] < sample.count;
+    layout.lacks_pronunciations = !layout.separator && (2 * filled[1] < sample.count || layout.number_column == 1);
     if (layout.number_column != NO_COLUMN && layout.number_column != layout.word_column)
         find_heading(&sample, &layout);
     return layout;
@@ -180,10 +188,10 @@ static struct text word_of(struct text line, const struct layout *layout, enum t
     struct text second = row.cells[1];
     if (!second.length && !row.cells[2].length)
         return kind == TOKENIZER_WHITESPACE ? row.cells[0] : without_variant(row.cells[0]);
-    /* In a plain list, "New York" is a phrase and must not stand for "New". */
-    if (layout->is_plain && second.bytes[-1] == ' ' && !is_number(second) &&
+    /* In a list without pronunciations, "New York" is a phrase and must not stand for "New". */
+    if (layout->lacks_pronunciations && second.bytes[-1] == ' ' && !is_number(second) &&
         !consists_of(second, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"))
-        return line;
+        return take_until(&line, "\t");
     return without_variant(row.cells[layout->word_column]);
 }
 
