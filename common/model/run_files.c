@@ -1,7 +1,7 @@
 #include "common/model/run_files.h"
 
 const struct block_format run_grams_format = {"RUNS", 1};
-const struct block_format run_words_format = {"WRDS", 1};
+const struct block_format run_words_format = {"WRDS", 2};
 const struct block_format word_maps_format = {"MAPS", 1};
 
 static void put_number(struct array_writer *writer, uint64_t number)
@@ -61,22 +61,28 @@ struct run_spelling run_spelling_take(struct text *array)
 
 void slice_findings_put(struct array_writer *writer, const struct slice_findings *findings)
 {
-    put_text(writer, findings->name);
-    put_number(writer, findings->offset);
-    put_number(writer, findings->line_ends);
-    put_number(writer, findings->invalid_bytes);
-    put_number(writer, findings->first_invalid_line);
+    put_text(writer, findings->input.name);
+    put_text(writer, findings->input.doubt);
+    put_number(writer, findings->input.starts_file);
+    put_number(writer, findings->input.line_ends);
+    put_number(writer, findings->input.skipped_records);
+    put_number(writer, findings->input.first_skipped_line);
+    put_number(writer, findings->input.invalid_bytes);
+    put_number(writer, findings->input.first_invalid_line);
     put_number(writer, findings->unsegmented_runs);
 }
 
 struct slice_findings slice_findings_take(struct text *array)
 {
     struct slice_findings findings;
-    findings.name = take_text(array);
-    findings.offset = take_number(array);
-    findings.line_ends = take_number(array);
-    findings.invalid_bytes = take_number(array);
-    findings.first_invalid_line = take_number(array);
+    findings.input.name = take_text(array);
+    findings.input.doubt = take_text(array);
+    findings.input.starts_file = take_number(array);
+    findings.input.line_ends = take_number(array);
+    findings.input.skipped_records = take_number(array);
+    findings.input.first_skipped_line = take_number(array);
+    findings.input.invalid_bytes = take_number(array);
+    findings.input.first_invalid_line = take_number(array);
     findings.unsegmented_runs = take_number(array);
     return findings;
 }

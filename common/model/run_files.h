@@ -7,7 +7,7 @@
  *                  the word, the spelling (empty where it is the word), each as a varint length and
  *                  its bytes, then as varints how often it occurs, and how often inside a sentence.
  *                  A run's words are numbered from 1 in this order. The last array describes the
- *                  chunk's slices: the name as above, then the varints of struct slice_findings.
+ *                  chunk's slices: the texts of struct slice_findings as above, then its varints.
  *
  * The word maps file, which merge-vocabulary writes, is an array file with one array for each run
  * of each chunk in turn: by the run's word id, the u32 id in the vocabulary. */
@@ -15,6 +15,7 @@
 #define COMMON_MODEL_RUN_FILES_H
 
 #include "common/array_file.h"
+#include "common/input/findings.h"
 
 extern const struct block_format run_grams_format, run_words_format, word_maps_format;
 
@@ -24,9 +25,7 @@ struct run_spelling {
 };
 
 struct slice_findings {
-    struct text name;
-    uint64_t offset, line_ends;
-    uint64_t invalid_bytes, first_invalid_line; /* the line counts from the slice's start */
+    struct input_findings input;
     uint64_t unsegmented_runs;
 };
 

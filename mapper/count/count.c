@@ -10,7 +10,6 @@
 
 enum {
     READ_STEP_TOKENS = 4 * TOKENIZER_MIN_CAPACITY,
-    RELEASE_STEP_BYTES = 8 << 20,
     /* Larger runs gain little, and positions in a run have 32 bits. */
     MAX_RUN_TOKENS = 1 << 28,
     /* The program itself, its write buffers, and the rounding of the key buffers to huge pages. */
@@ -19,6 +18,7 @@ enum {
 
 struct counter {
     const struct count_settings *settings;
+    struct input_settings input;
     struct tokenizer *tokenizer;
     struct token_words words;
     struct run_sorter sorter;
@@ -26,7 +26,7 @@ struct counter {
     uint32_t *tokens;
     size_t context_count, token_count, token_capacity;
     size_t run_entries, spelling_limit;
-    uint64_t bytes_done, bytes_in_all;
+    uint64_t bytes_done, bytes_in_all, text_bytes;
 };
 
 static size_t key_buffer_bytes(const struct counter *counter)
@@ -44,7 +44,10 @@ static bool tokens_share_spare_keys(const struct counter *counter)
 static void allocate_buffers(struct counter *counter)
 {
     const struct count_settings *settings = counter->settings;
-    size_t usable = settings->memory_bytes - OVERHEAD_BYTES;
+    size_t reader_bytes =
+        min_u64(input_reserve_memory(&counter->input, &settings->slices, settings->memory_bytes),
+                settings->memory_bytes - COUNT_MIN_MEMORY_BYTES);
+    size_t usable = settings->memory_bytes - reader_bytes - OVERHEAD_BYTES;
     size_t table_bytes = max_u64(usable / 8, TOKENIZER_MIN_BUDGET), spelling_bytes = usable / 5;
     size_t entries =
         (usable - table_bytes - spelling_bytes) / 2 / run_key_bytes(counter->sorter.order);
@@ -112,23 +115,26 @@ static bool read_step(struct counter *counter)
 
 static struct slice_findings count_slice(struct counter *counter, const struct slice *slice)
 {
-    struct mapped_file text = mapped_file_open_range(slice->path, slice->offset, slice->length);
-    tokenizer_start(counter->tokenizer, (struct text){text.bytes, text.length}, slice->name,
-                    slice->offset == 0);
-    for (size_t released = 0; !tokenizer_at_end(counter->tokenizer);) {
-        if (!read_step(counter))
-            spill(counter);
-        size_t position = tokenizer_position(counter->tokenizer);
-        progress_report(counter->bytes_done + position, counter->bytes_in_all);
-        if (position >= released + RELEASE_STEP_BYTES)
-            mapped_file_release_before(&text, released = position);
+    struct input_reader *reader = input_open_slice(slice, &counter->input);
+    uint64_t unsegmented_runs = 0;
+    for (struct input_block block; input_next_text(reader, &block);) {
+        tokenizer_start(counter->tokenizer, block.bytes, slice->name, block.at_file_start);
+        while (!tokenizer_at_end(counter->tokenizer)) {
+            if (!read_step(counter))
+                spill(counter);
+            uint64_t done = input_leave_behind(reader, tokenizer_position(counter->tokenizer));
+            progress_report(counter->bytes_done + done, counter->bytes_in_all);
+        }
+        struct tokenizer_findings found = tokenizer_findings(counter->tokenizer);
+        input_note_invalid(reader, found.line_ends, found.invalid_bytes, found.first_invalid_line);
+        unsegmented_runs += found.unsegmented_runs;
+        counter->text_bytes += block.bytes.length;
     }
-    counter->bytes_done += text.length;
-    struct tokenizer_findings found = tokenizer_findings(counter->tokenizer);
-    mapped_file_close(&text);
-    return (struct slice_findings){text_of(slice->name),     slice->offset,
-                                   found.line_ends,          found.invalid_bytes,
-                                   found.first_invalid_line, found.unsegmented_runs};
+    counter->bytes_done += slice->length;
+    struct slice_findings findings = {input_findings(reader), unsegmented_runs};
+    findings.input.doubt = text_of(format_string("%s", findings.input.doubt.bytes));
+    input_close_quietly(reader);
+    return findings;
 }
 
 static void create_outputs(struct counter *counter)
@@ -160,6 +166,7 @@ void count_chunk(const struct count_settings *settings)
     const struct slice_list *slices = &settings->slices;
     struct counter counter = {
         .settings = settings,
+        .input = settings->input,
         .sorter = {.order = (unsigned)settings->order, .shard_count = settings->shard_count}};
     for (size_t i = 0; i < slices->count; i++)
         counter.bytes_in_all += slices->items[i].length;
@@ -175,13 +182,15 @@ void count_chunk(const struct count_settings *settings)
     spill(&counter);
     free_buffers(&counter);
 
-    for (size_t i = 0; i < slices->count; i++)
+    for (size_t i = 0; i < slices->count; i++) {
         slice_findings_put(&counter.words_file, &findings[i]);
+        free((char *)findings[i].input.doubt.bytes);
+    }
     array_writer_end_array(&counter.words_file);
     array_writer_commit(&counter.words_file);
     for (size_t i = 0; i < counter.sorter.writer_count; i++)
         block_writer_commit(&counter.sorter.writers[i].blocks);
-    task_report_add_total("text_bytes", counter.bytes_in_all);
+    task_report_add_total("text_bytes", counter.text_bytes);
     free(counter.sorter.writers);
     free(findings);
     if (settings->usual_path)

@@ -9,13 +9,14 @@
 #ifndef MAPPER_COUNT_COUNT_H
 #define MAPPER_COUNT_COUNT_H
 
-#include "common/slice.h"
+#include "common/input/reader.h"
 #include "common/text/tokenizer.h"
 
 #define COUNT_MIN_MEMORY_BYTES ((uint64_t)16 << 20)
 
 struct count_settings {
     struct slice_list slices;
+    struct input_settings input;
     const char *prefix;
     struct text_settings text;
     const char *usual_path, *chosen_path; /* the vocabularies of token_words.h, or NULL */

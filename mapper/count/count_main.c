@@ -1,3 +1,4 @@
+#include "common/input/long_buffer.h"
 #include "common/model/merged_model.h"
 #include "common/task_report.h"
 #include "mapper/count/count.h"
@@ -9,7 +10,8 @@ int main(int argc, char **argv)
     const char *tokenizer = "words";
     const struct option_spec options[] = {
         {"--slice PATH NAME OFFSET LENGTH", OPTION_SLICE, &settings.slices, OPTIONAL,
-         "whole lines to count; repeats"},
+         "whole records to count; repeats"},
+        INPUT_TASK_OPTIONS(settings.input),
         {"--output PREFIX", OPTION_TEXT, &settings.prefix, REQUIRED,
          "writes PREFIX.words and PREFIX.0000"},
         {"--order N", OPTION_NUMBER, &settings.order, OPTIONAL, "2 to 10 (3)"},
@@ -36,6 +38,8 @@ int main(int argc, char **argv)
     options_check_range("--shards", settings.shard_count, 1, MAX_SHARDS);
     options_check_range("--memory", settings.memory_bytes, COUNT_MIN_MEMORY_BYTES, INT64_MAX);
     settings.text = text_settings_from(tokenizer, "--tokenizer");
+    settings.input.is_corpus = true;
+    long_buffer_set_directory(".");
     count_chunk(&settings);
     if (!settings.words_only)
         task_report_print();

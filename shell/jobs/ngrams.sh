@@ -26,12 +26,13 @@ Builds an n-gram model from text: next-word tables in JSON, and databases for th
 example: spillgram --input corpus.txt.xz --out-dir model --max-followers 3 --max-size 5M
 
 END
+    corpus_flags_usage
     ngrams_flags_usage
 }
 
 # ngrams_tasks [WORK_FILE]: builds the model from the inputs, or from a file that a task made.
 ngrams_tasks() {
-    local -a split_options=(--chunk-bytes $((64 << 20)))
+    local -a split_options=(--corpus --chunk-bytes $((64 << 20)))
     [[ $tokenizer != words ]] || split_options+=(--cut-at-cr)
     (($# == 0)) || split_options+=(--file "$1")
     record_ngrams_settings

@@ -61,7 +61,7 @@ ngrams_flag() {
     --no-tables) with_tables=false ;;
     --no-sqlite) with_sqlite=false ;;
     --counts-tsv) with_counts_tsv=true ;;
-    *) text_flag "$1" || vocabulary_flag "$1" || outputs_flag "$1" ;;
+    *) corpus_flag "$1" || text_flag "$1" || vocabulary_flag "$1" || outputs_flag "$1" ;;
     esac
 }
 
