@@ -52,6 +52,7 @@ struct description_writer {
     struct vocabulary_writer words;
     struct array_writer head; /* its open array is the probabilities */
     struct buffer flags;
+    bool has_counts;
 };
 
 static void put_array(struct array_writer *writer, const void *bytes, size_t length)
@@ -73,6 +74,7 @@ struct description_writer *description_writer_create(const char *prefix,
     char *words_path = format_string("%s.words", prefix);
     char *head_path = format_string("%s.1", prefix);
     const struct head_numbers numbers = {settings.order, settings.part_count, settings.has_counts};
+    writer->has_counts = settings.has_counts;
     writer->words = vocabulary_writer_create(words_path);
     writer->head = array_writer_create(head_path, &head_format);
     put_array(&writer->head, &numbers, sizeof numbers);
@@ -85,6 +87,8 @@ struct description_writer *description_writer_create(const char *prefix,
 
 word_id description_writer_add(struct description_writer *writer, struct described_word word)
 {
+    if (!writer->has_counts)
+        word.count = (uint64_t)(word.probability * IMAGINED_TOKENS + 0.5);
     put_unigram(writer, word.probability, word.flags);
     return vocabulary_writer_add(&writer->words, word.word,
                                  word.spelling.length ? word.spelling : word.word, word.count);

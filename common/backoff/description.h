@@ -16,7 +16,8 @@
  * and so on. They are dealt into parts, so that tasks can write them side by side; all contexts of
  * one pivot are in one part. Read them with contexts.h, or as n-grams with ngrams.h.
  *
- *   PREFIX.words        a vocabulary file. A word's count is 0 where it is not known
+ *   PREFIX.words        a vocabulary file. Without has_counts, a count is the word's
+ *                       probability times IMAGINED_TOKENS
  *   PREFIX.1            an array file: u64 order, parts and has_counts; the tokenizer's settings
  *                       with a NUL; a float probability by id; a byte of flags by id
  *   PREFIX.ORDER.PART   for orders from 2 and parts from 0; see contexts.h */
