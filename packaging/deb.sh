@@ -15,12 +15,15 @@ lay_out() {
     gzip -9n "$TREE"/usr/share/man/man1/*
     mv "$TREE"/usr/share/doc/spillgram/{LICENSE,copyright}
     mkdir "$TREE/DEBIAN"
+    echo 'activate-noawait ldconfig' >"$TREE/DEBIAN/triggers"
+    echo "libspillgram $(readlink "$TREE/usr/lib/libspillgram.so" | sed 's/.*\.//') spillgram" \
+        >"$TREE/DEBIAN/shlibs"
 }
 
 needed_libraries() (
     cd "$STAGE"
     : >debian/control
-    dpkg-shlibdeps -O "$TREE"/usr/lib/spillgram/bin/* | sed 's/^shlibs:Depends=//'
+    dpkg-shlibdeps -O "$TREE"/usr/lib/{spillgram/bin/*,libspillgram.so.*} | sed 's/^shlibs:Depends=//'
 )
 
 # Debian's policy is to leave out the packages that every system has.

@@ -9,7 +9,7 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # Not every shell expands the tilde in `make install PREFIX=~/.local`.
 [[ ${PREFIX-} != \~/* ]] || PREFIX=$HOME${PREFIX#\~}
 TOP=$(realpath -ms -- "${DESTDIR:+$DESTDIR/}${PREFIX:-/}")
-readonly LIBRARY=$TOP/lib/spillgram DOCUMENTS=$TOP/share/doc/spillgram
+readonly PROGRAM_HOME=$TOP/lib/spillgram DOCUMENTS=$TOP/share/doc/spillgram
 readonly MANUALS=$TOP/share/man/man1 COMPLETIONS=$TOP/share/bash-completion/completions
 declare -rA SCRIPT_OF=(['spillgram']=orchestrate.sh ['spillgram-aws']=aws_ngrams.sh)
 
@@ -19,9 +19,9 @@ die() {
 }
 
 # The directory is replaced whole, and a checkout could have that very name.
-check_library_is_ours() {
-    [[ ! -e $LIBRARY || -f $LIBRARY/source.tar.gz && ! -e $LIBRARY/Makefile ]] ||
-        die "$LIBRARY is not an installed spillgram; move it away, or choose another PREFIX"
+check_home_is_ours() {
+    [[ ! -e $PROGRAM_HOME || -f $PROGRAM_HOME/source.tar.gz && ! -e $PROGRAM_HOME/Makefile ]] ||
+        die "$PROGRAM_HOME is not an installed spillgram; move it away, or choose another PREFIX"
 }
 
 # copy_sources DIRECTORY NAME...: with modes that do not depend on the checkout's umask.
@@ -31,15 +31,33 @@ copy_sources() {
         tar -C "$1" --extract --no-same-owner
 }
 
-install_library() {
-    local aside=$LIBRARY.new
+install_programs() {
+    local aside=$PROGRAM_HOME.new
     rm -rf "$aside"
     mkdir -p "$aside/bin" || die "cannot install there; use sudo, or PREFIX=~/.local"
     install --strip --strip-program="${STRIP:-strip}" -t "$aside/bin" "$@"
     copy_sources "$aside" "${SCRIPT_OF[@]}" VERSION shell
     "$ROOT/scripts/source-archive.sh" "$aside/source.tar.gz"
-    rm -rf "$LIBRARY"
-    mv "$aside" "$LIBRARY"
+    rm -rf "$PROGRAM_HOME"
+    mv "$aside" "$PROGRAM_HOME"
+}
+
+# install_library DIRECTORY: from where it was built.
+install_library() {
+    local shared
+    shared=$(readlink "$1/libspillgram.so")
+    install -D -m 644 -t "$TOP/include" "$ROOT/lib/include/spillgram.h"
+    install -m 644 -t "$TOP/lib" "$1/$shared" "$1/libspillgram.a"
+    "${STRIP:-strip}" --strip-unneeded "$TOP/lib/$shared" "$TOP/lib/libspillgram.a"
+    ln -sf "$shared" "$TOP/lib/libspillgram.so"
+    mkdir -p "$TOP/lib/pkgconfig"
+    sed "s/@VERSION@/$(<"$ROOT/VERSION")/" "$ROOT/packaging/spillgram.pc.in" \
+        >"$TOP/lib/pkgconfig/spillgram.pc"
+}
+
+# The loader finds a library in /usr/local/lib only through its cache.
+tell_the_loader() {
+    [[ $TOP != /usr/local || $EUID != 0 ]] || PATH=$PATH:/sbin ldconfig
 }
 
 install_commands() {
@@ -47,7 +65,7 @@ install_commands() {
     mkdir -p "$TOP/bin" "$MANUALS" "$COMPLETIONS"
     for name in "${!SCRIPT_OF[@]}"; do
         # From the real path of bin/, which may itself be a link to elsewhere.
-        ln -sfnr "$LIBRARY/${SCRIPT_OF[$name]}" "$TOP/bin/$name"
+        ln -sfnr "$PROGRAM_HOME/${SCRIPT_OF[$name]}" "$TOP/bin/$name"
         "$ROOT/packaging/manual.sh" "$TOP/bin/$name" >"$MANUALS/$name.1"
         install -m 644 "$ROOT/packaging/completion.bash" "$COMPLETIONS/$name"
     done
@@ -61,24 +79,27 @@ install_documents() {
 
 uninstall() {
     local name
-    [[ -e $LIBRARY ]] || echo "spillgram: nothing is installed in $TOP; was the PREFIX another?" >&2
+    [[ -e $PROGRAM_HOME ]] || echo "spillgram: nothing is installed in $TOP; was the PREFIX another?" >&2
     for name in "${!SCRIPT_OF[@]}"; do
         rm -f "$TOP/bin/$name" "$MANUALS/$name.1" "$COMPLETIONS/$name"
     done
-    rm -rf "$DOCUMENTS" "$LIBRARY"
+    rm -f "$TOP"/{include/spillgram.h,lib/libspillgram.{a,so,so.*},lib/pkgconfig/spillgram.pc}
+    rm -rf "$DOCUMENTS" "$PROGRAM_HOME"
 }
 
 main() {
-    check_library_is_ours
+    check_home_is_ours
     case ${1-} in
     install)
-        install_library "${@:2}"
+        install_programs "${@:2}"
+        install_library "$(dirname "$2")/../lib"
         install_commands
         install_documents
         ;;
     uninstall) uninstall ;;
     *) die "usage: install.sh install PROGRAM... | install.sh uninstall" ;;
     esac
+    tell_the_loader
 }
 
 main "$@"
