@@ -193,6 +193,37 @@ typedef struct spillgram_typed {
 spillgram_status spillgram_read_typed(spillgram_session *session, const char *text, size_t length,
                                       uint32_t flags, spillgram_typed *typed);
 
+/* ---- Learning ---- */
+
+/* What one user has typed, new words included, to be mixed into a model's suggestions.
+ * docs/learning.md is the guide. One thread at a time may use it; free it before the model. */
+typedef struct spillgram_history spillgram_history;
+
+/* It keeps the last `max_words` words: at most 1,048,576, and 32,768 if that is 0. */
+spillgram_status spillgram_history_create(const spillgram_model *model, size_t max_words,
+                                          spillgram_history **history);
+void spillgram_history_free(spillgram_history *history);
+
+/* Adds a finished text, such as a message that was sent. */
+spillgram_status spillgram_history_learn(spillgram_history *history, const char *text,
+                                         size_t length);
+/* Removes every trace of a word. The model may still suggest it, and it can be learned again. */
+spillgram_status spillgram_history_forget(spillgram_history *history, const char *word,
+                                          size_t length);
+
+/* As spillgram_suggest(), with the history mixed in. A word that the model lacks has the id
+ * SPILLGRAM_NO_WORD. The suggestions are valid until the history's next use. */
+spillgram_status spillgram_history_suggest(spillgram_history *history, const char *text,
+                                           size_t length, uint32_t flags, size_t top,
+                                           const spillgram_suggestion **suggestions, size_t *count);
+
+/* Returns the size of the saved form, and stores that only if it fits. */
+size_t spillgram_history_save(const spillgram_history *history, void *buffer, size_t capacity);
+/* Replaces the history by one that was saved, with any model. After SPILLGRAM_DAMAGED,
+ * SPILLGRAM_TOO_NEW or any other error it is as it was. */
+spillgram_status spillgram_history_load(spillgram_history *history, const void *bytes,
+                                        size_t length);
+
 #ifdef __GNUC__
 #pragma GCC visibility pop
 #endif

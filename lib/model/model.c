@@ -15,7 +15,7 @@ const char *spillgram_status_message(spillgram_status status)
     case SPILLGRAM_TOO_NEW:
         return "written by a later version; upgrade spillgram";
     case SPILLGRAM_DAMAGED:
-        return "damaged or cut short; copy or build it again";
+        return "damaged or cut short; replace it with a sound copy";
     case SPILLGRAM_NO_MEMORY:
         return "out of memory";
     case SPILLGRAM_ONLY_SCORES:
