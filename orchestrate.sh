@@ -16,6 +16,7 @@ Queries on a model:
   predict    suggest the next word
   prob       the probability of a phrase
   mnemonic   phrases that spell a phone number
+  score      the perplexity of each line or document, or filter by it
   eval       perplexity and next-word accuracy on a text
 
 Others:
@@ -58,7 +59,9 @@ main() {
     -*) ;;
     *) command=$1 && shift ;;
     esac
-    if [[ $command =~ ^(predict|prob|mnemonic|eval|generate|status|finished|serve-task)$ ]]; then
+    if [[ $command =~ ^(predict|prob|score|mnemonic|eval|generate|status|finished|serve-task)$ ]]; then
+        # The program `score` is the task that ranks followers.
+        [[ $command != score ]] || command=score-text
         need_program "$command"
         exec "$BIN_DIR/$command" "$@"
     elif [[ $command != */* && -f $SHELL_DIR/commands/$command.sh ]]; then
