@@ -42,7 +42,7 @@ endef
 $(foreach main,$(MAINS),$(eval $(call program_rule,$(main))))
 
 deps:
-	@scripts/install-deps.sh run
+	@scripts/install-deps.sh run chart
 
 # INPUT and OUT reach the script through the environment, so that any file name is safe.
 pipeline: export SPILLGRAM_INPUT := $(value INPUT)
