@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Packs what it takes to build and run spillgram. The same sources give the same bytes.
+# Archives what it takes to build and run spillgram. The same sources give one user the same bytes.
+# It runs on a Mac too, so it uses only what every tar has.
 # usage: source-archive.sh FILE.tar.gz
 set -euo pipefail
 
@@ -8,15 +9,19 @@ readonly PARTS=(
     common jobs lib mapper query reducer runner scorer scripts shell
 )
 
-pack() {
-    local part
+archive() {
+    local -a files
+    # A Mac's tar would add a hidden twin of each file.
+    export COPYFILE_DISABLE=1 LC_ALL=C TZ=UTC0
+    copy=$(cd "${TMPDIR:-/tmp}" && mktemp -d "$PWD/spillgram-source.XXXXXX")
+    trap 'rm -rf "$copy"' EXIT
     cd "$(dirname "${BASH_SOURCE[0]}")/.."
-    for part in "${PARTS[@]}"; do
-        [[ ! -e $part ]] || find "$part" -name '.*' -prune -o ! -type d ! -name '*~' -print0
-    done | LC_ALL=C sort -z |
-        tar --create --null --files-from - --dereference --hard-dereference --format=gnu \
-            --mtime='2020-01-01 00:00Z' --owner=0 --group=0 --numeric-owner --mode=u=rwX,go=rX |
-        gzip -n
+    cp -RL "${PARTS[@]}" "$copy/"
+    cd "$copy"
+    mapfile -t files < <(find "${PARTS[@]}" -name '.*' -prune -o -type f ! -name '*~' -print | sort)
+    chmod -R u=rwX,go=rX .
+    find . -type f -exec touch -t 202001010000 {} +
+    tar -cf - "${files[@]}" | gzip -n
 }
 
 main() {
@@ -24,8 +29,8 @@ main() {
         echo "usage: source-archive.sh FILE.tar.gz" >&2
         exit 2
     fi
-    (pack) >"$1.partial"
-    mv -- "$1.partial" "$1"
+    (archive) >"$1.partial"
+    mv "$1.partial" "$1"
 }
 
 main "$@"

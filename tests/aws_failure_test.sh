@@ -40,14 +40,25 @@ test_an_instance_that_cannot_unpack_the_source_says_why_and_ends() {
     expect_text stderr tar:
 }
 
-test_an_instance_that_cannot_reach_s3_ends() {
+test_an_instance_that_cannot_reach_s3_ends_and_its_console_says_why() {
     use_mock
     launch_sample
     fail_calls "'s3 cp '*" AccessDenied
     boot_instance
     await_shutdown
     report_ends_as Client.InstanceInitiatedShutdown
-    expect_failure 1 'ended without a result' spillgram_aws wait "$RUN"
+    cat >>"$MOCK/faults" <<'END'
+if [[ $2 == get-console-output ]]; then
+    ! mkdir "$MOCK/not-posted" || exec echo None
+    sed 's/^/[   31.4] cloud-init[512]: /' "$MOCK/console"
+    exec echo 'reboot: Power down'
+fi
+END
+    expect_failure 1 'ended without a result' spillgram_aws wait "$RUN" --poll 1s
+    expect_text stderr '(AccessDenied)'
+    spillgram_aws logs "$RUN" >log
+    expect_text log '(AccessDenied)'
+    expect_no_text log cloud-init
 }
 
 test_a_stalled_job_ends_its_instance() {

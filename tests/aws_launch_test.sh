@@ -61,9 +61,9 @@ test_the_instance_is_a_closed_tagged_spot_instance_without_keys() {
 
 test_a_dry_run_prints_the_plan_and_changes_nothing() {
     use_mock
-    truncate -s 1G plain.txt packed.txt.gz
+    truncate -s 1G plain.txt compressed.txt.gz
     set_faults <<<'[[ $1 != ssm ]] || { echo ami-from-ssm && exit; }'
-    spillgram_aws run --dry-run --bucket "$BUCKET" --input plain.txt packed.txt.gz --out-dir out \
+    spillgram_aws run --dry-run --bucket "$BUCKET" --input plain.txt compressed.txt.gz --out-dir out \
         --instance-type c5.large --on-demand -- wiki --order 4 >plan
     # 16 for the system, 2 of input, and 14 times the 6 of text.
     expect_text plan '102 GiB'
@@ -82,7 +82,7 @@ test_what_cannot_work_on_an_instance_is_refused_before_any_upload() {
     expect_failure 2 'no sense' "${run[@]}" -- --hosts text
     expect_failure 2 'no job' "${run[@]}" -- predict
     expect_failure 2 --odrer "${run[@]}" -- --odrer 3
-    expect_failure 2 --order "${run[@]}" -- --order 9
+    expect_failure 2 --order "${run[@]}" -- --order 11
     expect_failure 2 'both name' "${run[@]}" -- --arpa a/lm --combined=b/lm
     expect_failure 2 --max-runtime "${run[@]}" --max-runtime soon
     expect_failure 1 absent "${run[@]}" -- --exclude-words absent
@@ -114,6 +114,62 @@ test_without_any_capacity_on_demand_stays_the_users_choice() {
     expect_state refused
     spillgram_aws launch "$RUN" --on-demand
     find_instance
+}
+
+test_a_free_plan_account_gets_the_type_that_it_may_use() {
+    use_mock
+    set_faults <<'END'
+[[ $2 != describe-instance-types ]] || exec printf '%s\tx86_64\n' m5.xlarge m7a.2xlarge m7i-flex.large
+if [[ $2 == run-instances && $* != *m7i-flex.large* ]]; then
+    echo 'An error occurred (InvalidParameterCombination): The type is not eligible for Free Tier.' >&2
+    exit 254
+fi
+END
+    upload_sample
+    expect_failure 1 'such as m7i-flex.large' spillgram_aws launch "$RUN" --instance-type m5.xlarge
+    upload_sample
+    spillgram_aws launch "$RUN"
+    expect_equal 'm5.xlarge m7a.2xlarge m5.xlarge m7i-flex.large' "$(launched_with instance-type | xargs)"
+}
+
+test_a_bucket_in_another_region_gets_a_warning() {
+    use_mock
+    upload_sample 2>stderr
+    expect_no_text stderr warning
+    AWS_DEFAULT_REGION=eu-west-3 upload_sample 2>stderr
+    expect_text stderr 'give --region us-east-1'
+}
+
+test_tls_errors_and_a_new_profile_are_retried_in_any_format_of_errors() {
+    use_mock
+    set_faults <<'END'
+[[ $AWS_CLI_ERROR_FORMAT == legacy ]] || service_error() { echo "{\"Code\": \"$1\"}" >&2 && exit 254; }
+[[ $2 != get-instance-profile ]] || ! mkdir "$MOCK/too-new" || service_error NoSuchEntity
+if [[ $2 == put-role-policy ]] && mkdir "$MOCK/cut-off"; then
+    echo 'SSL validation failed for the endpoint: EOF occurred in violation of protocol' >&2
+    exit 255
+fi
+END
+    AWS_CLI_ERROR_FORMAT=json spillgram_aws setup --bucket "$BUCKET"
+    expect_equal 4 "$(count_calls 'put-role-policy\|get-instance-profile')"
+}
+
+test_a_run_is_carried_on_only_while_its_inputs_are_the_same() {
+    use_mock
+    fail_calls '*run-instances*' UnauthorizedOperation
+    local run=(spillgram_aws run --bucket "$BUCKET" --input texts --out-dir texts/model)
+    mkdir texts
+    echo one >texts/a
+    expect_failure 1 uploading "${run[@]}"
+    mkdir texts/model
+    echo '{}' >texts/model/bigrams.json
+    expect_failure 1 'carrying on' "${run[@]}"
+    expect_no_text stderr uploading
+    echo two >texts/a
+    expect_failure 1 uploading "${run[@]}"
+    expect_no_text stderr 'carrying on'
+    expect_failure 1 'also an input' spillgram_aws run --bucket "$BUCKET" --input texts/a \
+        --out-dir out -- --arpa texts/a
 }
 
 test_a_repeated_request_keeps_its_token() {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Whole runs of each job, against a mock of AWS.
+# shellcheck disable=SC2016 # the aws shim expands its faults
 # shellcheck source=aws/instances.sh
 source "$(dirname "$0")/aws/instances.sh"
 
@@ -33,7 +34,7 @@ test_a_run_gives_what_a_local_run_gives_whatever_its_files_are_called() {
     expect_equal '' "$(<printed)"
     expect_text progress 'running the job'
     mock_aws s3 ls --recursive "$RUN/" >objects.txt
-    expect_text objects.txt work/markers/
+    expect_no_text objects.txt /work/
     expect_no_text objects.txt 'our text'
     expect_no_text objects.txt .hidden
     spillgram_aws logs "$RUN" >log
@@ -59,6 +60,38 @@ END
     await_waiter
     expect_text new/remote/clean.txt 'The cat sat on the mat.'
     expect_same_model local new/remote
+}
+
+test_after_ctrl_c_the_same_run_carries_on_and_each_result_is_uploaded_once() {
+    use_mock
+    write_text 1 300 >text
+    mkdir remote
+    install -m 600 /dev/null kept.json
+    ln -s ../kept.json remote/bigrams.json
+    touch remote/counts.sqlite-wal
+    # The job ends only when a checkpoint has sent its first result.
+    stand_in load-normalized <<'END'
+until grep -qs counts.sqlite "$MOCK/uploads"; do sleep 0.1; done
+exec "$0.real" "$@"
+END
+    set_faults <<<'[[ $1$2$4 != s3cp--recursive || $5 == s3://* ]] || find "$5" -type f >>"$MOCK/uploads"'
+    local command=("$ROOT/aws_ngrams.sh" run --endpoint-url "$MOCK_ENDPOINT" --bucket "$BUCKET"
+        --input text --out-dir remote --poll 1s -- --workers 2)
+    in_background "${command[@]}" 2>progress
+    WAITER=$!
+    boot_attempt 1
+    wake_waiter
+    kill -INT -- "-$WAITER"
+    ! wait -f "$WAITER" || fail "it was not interrupted"
+    "${command[@]}" 2>progress
+    await_shutdown
+    expect_text progress "carrying on with $RUN"
+    expect_equal 1 "$(count_calls run-instances)"
+    expect_equal 1 "$(grep -c '/counts.sqlite$' "$MOCK/uploads")"
+    spillgram --input text --out-dir local --quiet
+    [[ -L remote/bigrams.json && ! -e remote/counts.sqlite-wal ]]
+    expect_same_model local remote
+    expect_equal 600 "$(stat -c %a kept.json)"
 }
 
 test_what_stats_prints_comes_back() {

@@ -147,6 +147,8 @@ test_relaunches_keep_the_settings_and_are_bounded_across_waiters() {
     done
     expect_equal 2 "$(count_calls 'run-instances.*c5.large')"
     expect_equal 2 "$(count_calls run-instances)"
+    # The second went to another pool.
+    expect_equal 2 "$(grep -o -- '--subnet-id [^ ]*' "$MOCK/calls" | sort -u | wc -l)"
 }
 
 test_a_relaunch_waits_until_the_quota_has_let_go_of_the_old_instance() {

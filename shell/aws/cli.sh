@@ -8,9 +8,10 @@ ANSWER='' ERROR_TEXT='' ERROR_CODE=''
 aws_once() {
     local status=0 errors=$SCRATCH/aws-errors.$BASHPID
     # The endpoint is always a flag: before 2.13 the CLI ignores AWS_ENDPOINT_URL. The locale
-    # decides how it decodes file names.
+    # decides how it decodes file names. Only the legacy format of errors is the same in all versions.
     ANSWER=$(
-        LC_ALL=C.UTF-8 AWS_PAGER='' AWS_CLI_AUTO_PROMPT=off aws "$@" --output text \
+        LC_ALL=C.UTF-8 AWS_PAGER='' AWS_CLI_AUTO_PROMPT=off AWS_CLI_ERROR_FORMAT=legacy \
+            aws "$@" --output text \
             ${REGION:+--region "$REGION"} ${PROFILE:+--profile "$PROFILE"} \
             ${ENDPOINT:+--endpoint-url "$ENDPOINT"} 2>"$errors" </dev/null
     ) || status=$?
@@ -25,7 +26,7 @@ aws_once() {
 error_is_transient() {
     case $ERROR_CODE in
     RequestLimitExceeded | SlowDown | Throttling* | RequestTimeout | Internal* | *Unavailable | 5??) ;;
-    '') [[ $ERROR_TEXT == *@(Could not connect|Connection|timeout|timed out)* ]] ;;
+    '') [[ $ERROR_TEXT == *@(Could not connect|Connection|timeout|timed out|SSL|TLS)* ]] ;;
     *) false ;;
     esac
 }
@@ -44,6 +45,18 @@ aws_try() {
 
 aws_must() {
     aws_try "$@" || die_of_aws
+}
+
+# aws_when_known CODE SERVICE COMMAND...: what was just made may be unknown for a moment, which is
+# the error CODE.
+aws_when_known() {
+    local pause
+    for pause in 1 2 4 8 16; do
+        aws_try "${@:2}" && return
+        [[ $ERROR_CODE == @("$1"|404) ]] || return
+        sleep "$pause"
+    done
+    aws_try "${@:2}"
 }
 
 # The rows of ANSWER. The CLI prints `None` for each page on which a query selects nothing.
@@ -86,6 +99,18 @@ need_region() {
     [[ -z $REGION ]] || return 0
     aws_must ec2 describe-availability-zones --query 'AvailabilityZones[].[RegionName]'
     REGION=${ANSWER%%$'\n'*}
+}
+
+# Whoever may not ask for the bucket's location goes without the warning.
+check_bucket_region() {
+    aws_once s3api get-bucket-location --bucket "$BUCKET" --query LocationConstraint || return 0
+    case $ANSWER in
+    None | '') ANSWER=us-east-1 ;;
+    EU) ANSWER=eu-west-1 ;;
+    esac
+    [[ $ANSWER == "$REGION" ]] ||
+        warn "the bucket $BUCKET is in $ANSWER and the instance would be in $REGION, so every byte" \
+            "is billed as traffic between regions; give --region $ANSWER"
 }
 
 remedy() {

@@ -20,12 +20,14 @@ cron_words() {
 # cron_command DIRECTORY: which holds the log and the lock.
 cron_command() {
     local name aws_path lock=$1/watchdog.$REGION.${PROFILE//[^A-Za-z0-9]/_}.lock
-    aws_path=$(realpath -s "$(command -v aws)")
-    cron_words env "PATH=${aws_path%/*}:/usr/local/bin:/usr/bin:/bin"
+    aws_path=$(command -v aws)
+    cron_words env "PATH=$(cd "${aws_path%/*}" && pwd):/usr/local/bin:/usr/bin:/bin"
     for name in "${CRON_VARIABLES[@]}"; do
         [[ -z ${!name-} ]] || cron_words "$name=${!name}"
     done
-    cron_words flock -n "$lock" "$ROOT_DIR/aws_ngrams.sh" watchdog --max-idle "${MAX_IDLE}s" \
+    # A Mac has no flock. Watchdogs that overlap only waste calls.
+    ! command -v flock >/dev/null || cron_words flock -n "$lock"
+    cron_words "$BASH" "$ROOT_DIR/aws_ngrams.sh" watchdog --max-idle "${MAX_IDLE}s" \
         --region "$REGION" ${PROFILE:+--profile "$PROFILE"} ${ENDPOINT:+--endpoint-url "$ENDPOINT"}
     printf ' >>'
     cron_words "$1/watchdog.log"

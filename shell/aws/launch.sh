@@ -8,15 +8,8 @@ readonly PROFILE_WAIT_SECONDS=120
 # Just after a reclaim capacity is short, and the quota may still count the old instance.
 readonly RELAUNCH_SEARCHES=60
 
-# Keeps the launches of one run on this machine apart, until unlock_launches.
-lock_launches() {
-    exec {LAUNCH_LOCK}>>"${TMPDIR:-/tmp}/spillgram-aws.$UID.${RUN##*/}.lock"
-    flock "$LAUNCH_LOCK"
-}
-
-unlock_launches() {
-    exec {LAUNCH_LOCK}>&-
-}
+# A pool is a type in a zone, as TYPE@ZONE. These have reclaimed the run's instances, the latest last.
+RECLAIMED_POOLS=()
 
 write_user_data() {
     local name
@@ -27,12 +20,14 @@ write_user_data() {
     tail -n +2 "$SHELL_DIR/aws/instance/boot.sh"
 }
 
-# Its time is when an instance may last have started, so a long search renews it.
+# record_launch [POOL]. Its time is when an instance may last have started, so a long search renews it.
 record_launch() {
     local name record=$RECORDS/$ATTEMPT.launch
     : >"$record"
     record_add "$record" time "$EPOCHSECONDS"
     record_add "$record" relaunches "$RELAUNCHES"
+    record_add "$record" pool "$@"
+    record_add "$record" reclaimed_pool "${RECLAIMED_POOLS[@]}"
     for name in "${LAUNCH_TEXTS[@]}" "${LAUNCH_NUMBERS[@]}" ON_DEMAND; do
         record_add "$record" "${name,,}" "${!name}"
     done
@@ -71,9 +66,9 @@ request_instance() {
     $ON_DEMAND || request+=(--instance-market-options
         'MarketType=spot,SpotOptions={SpotInstanceType=one-time,InstanceInterruptionBehavior=terminate}')
     # The same request has the same token on any machine, so repeating it launches nothing more.
-    token=$(cat - "$SCRATCH/user-data" <<<"${request[*]}" | sha256sum)
+    token=$(cat - "$SCRATCH/user-data" <<<"${request[*]}" | sha256)
     aws_try ec2 run-instances "${request[@]}" --user-data "file://$SCRATCH/user-data" \
-        --client-token "${token:0:64}" --query 'Instances[0].InstanceId'
+        --client-token "$token" --query 'Instances[0].InstanceId'
 }
 
 profile_is_unknown() {
@@ -103,24 +98,57 @@ error_is_quota() {
     [[ $ERROR_CODE == @(MaxSpotInstanceCount|VcpuLimit)Exceeded ]]
 }
 
-request_any_instance() {
-    local type subnet
+error_is_free_plan() {
+    [[ $ERROR_CODE == InvalidParameterCombination && ${ERROR_TEXT,,} == *'free tier'* ]]
+}
+
+recall_reclaimed_pools() {
+    local pool record=$RECORDS/$ATTEMPT.launch
+    record_list "$record" reclaimed_pool RECLAIMED_POOLS
+    pool=$(record_text "$record" pool)
+    [[ $STATE != reclaimed || -z $pool ]] || RECLAIMED_POOLS+=("$pool")
+}
+
+# Prints TYPE SUBNET for each pool. One that has just reclaimed an instance is likely to do so again.
+list_pools() {
+    local type subnet place rank
     for type in "${TYPES[@]}"; do
-        record_launch || return
         for subnet in "${SUBNETS[@]}"; do
-            if request_patiently "$type" "$subnet"; then
-                say "attempt $ATTEMPT runs on $ANSWER, $type in ${ZONE_OF[$subnet]}"
-                return
-            elif error_is_capacity; then
-                say "no $type in ${ZONE_OF[$subnet]}: $ERROR_CODE"
-            elif error_is_quota; then
-                # Quotas are regional, but a later type may be smaller.
-                say "no $type in $REGION: $ERROR_CODE"
-                continue 2
-            else
-                return 1
-            fi
+            rank=0
+            for place in "${!RECLAIMED_POOLS[@]}"; do
+                [[ ${RECLAIMED_POOLS[place]} != "$type@${ZONE_OF[$subnet]}" ]] || rank=$((place + 1))
+            done
+            echo "$rank $type $subnet"
         done
+    done | sort -s -n -k 1,1 | cut -d ' ' -f 2-
+}
+
+# Sets POOL to where the instance runs.
+request_any_instance() {
+    local pool type='' subnet
+    local -a pools
+    local -A is_ruled_out=()
+    mapfile -t pools < <(list_pools)
+    for pool in "${pools[@]}"; do
+        [[ -z ${is_ruled_out[${pool% *}]-} ]] || continue
+        [[ $type == "${pool% *}" ]] || record_launch || return
+        type=${pool% *} subnet=${pool#* }
+        if request_patiently "$type" "$subnet"; then
+            POOL=$type@${ZONE_OF[$subnet]}
+            say "attempt $ATTEMPT runs on $ANSWER, $type in ${ZONE_OF[$subnet]}"
+            return
+        elif error_is_capacity; then
+            say "no $type in ${ZONE_OF[$subnet]}: $ERROR_CODE"
+        elif error_is_quota; then
+            # Quotas are regional, but a later type may be smaller.
+            say "no $type in $REGION: $ERROR_CODE"
+            is_ruled_out[$type]=true
+        elif error_is_free_plan; then
+            say "no $type on the Free plan"
+            is_ruled_out[$type]=true
+        else
+            return 1
+        fi
     done
     return 1
 }
@@ -129,6 +157,8 @@ die_of_refusal() {
     local advice='' message
     if error_is_capacity; then
         advice="try again later, give more types to --instance-type, or pay for --on-demand"
+    elif error_is_free_plan; then
+        advice="give an --instance-type of the Free plan, such as m7i-flex.large, or upgrade the account"
     elif profile_is_unknown || [[ $ERROR_CODE == NoSuchEntity ]]; then
         advice="make the instances' role: $PROGRAM setup --bucket $BUCKET"
     fi
@@ -144,10 +174,11 @@ die_of_refusal() {
 }
 
 # launch_attempt RELAUNCHES: how many attempts in a row `wait` has started, with this one.
-# Needs the plan, the records and the lock.
+# Needs the plan, the state and the lock.
 launch_attempt() {
     local RELAUNCHES=$1 searches_left=$(($1 ? RELAUNCH_SEARCHES : 1))
     need_security_group
+    recall_reclaimed_pools
     ATTEMPT=$((ATTEMPT + 1))
     write_user_data >"$SCRATCH/user-data"
     until request_any_instance; do
@@ -158,21 +189,13 @@ launch_attempt() {
         # Somebody may have cancelled the run meanwhile.
         ! load_records || [[ ! -f $RECORDS/$ATTEMPT.stop ]] || return 0
     done
-    record_launch || warn "cannot record the time of the launch: $ERROR_TEXT"
+    record_launch "$POOL" || warn "cannot record the time of the launch: $ERROR_TEXT"
     ! load_instances || end_duplicates
 }
 
-launch_main() {
-    need_run
-    load_records || die_of_aws
-    inherit_settings
-    make_plan
-    if $DRY_RUN; then
-        print_job_plan
-        print_launch_plan
-        return
-    fi
-    lock_launches
+# The lock keeps the launches of one run on this machine apart.
+launch_unless_going() {
+    take_lock "${RUN##*/}"
     load_state || die_of_aws
     while ((${#UNENDED[@]} && ${#ACTIVE[@]} == 0)) && ! $HALTED; do
         say "waiting for ${UNENDED[*]} to end"
@@ -187,5 +210,18 @@ launch_main() {
         launch_attempt 0
         ;;
     esac
-    unlock_launches
+    release_lock
+}
+
+launch_main() {
+    need_run
+    load_records || die_of_aws
+    inherit_settings
+    make_plan
+    if $DRY_RUN; then
+        print_job_plan
+        print_launch_plan
+        return
+    fi
+    launch_unless_going
 }

@@ -2,8 +2,8 @@
 # shellcheck disable=SC2034 # the other modules read these variables
 # Where and on what a run may be launched. Planning only reads from AWS.
 
-# A new account's quota of spot vCPUs is too low for any but the last three.
-readonly DEFAULT_TYPES=m7a.2xlarge,m7i.2xlarge,m6a.2xlarge,m6i.2xlarge,m5.2xlarge,m6a.xlarge,m6i.xlarge,m5.xlarge
+# A new account's quota of spot vCPUs is too low for a 2xlarge, and the Free plan allows only the last.
+readonly DEFAULT_TYPES=m7a.2xlarge,m7i.2xlarge,m6a.2xlarge,m6i.2xlarge,m5.2xlarge,m6a.xlarge,m6i.xlarge,m5.xlarge,m7i-flex.large
 readonly DEFAULT_MAX_RUNTIME=$((24 * 3600))
 readonly DEBIAN_ACCOUNT=136693071363
 readonly GIB=$((1 << 30)) SYSTEM_DISK_GIB=16 LARGEST_DISK_GIB=16384

@@ -6,7 +6,7 @@ readonly SECURITY_GROUP_NAME=spillgram-no-inbound
 # The name of the bucket's role and instance profile. IAM allows 64 characters.
 role_name() {
     local name=spillgram-$BUCKET
-    ((${#name} <= 64)) || name=${name:0:55}-$(sha256sum <<<"$BUCKET" | cut -c 1-8)
+    ((${#name} <= 64)) || name=${name:0:55}-$(sha256 <<<"$BUCKET" | cut -c 1-8)
     echo "$name"
 }
 
@@ -33,24 +33,26 @@ create_once() {
 # A reclaim leaves parts of uploads, which no listing shows but S3 bills. The call replaces all of a
 # bucket's rules, so it is for a new one only, which S3 may take a moment to know.
 expire_broken_uploads() {
-    local pause
-    for pause in 1 2 4 8 16 0; do
-        aws_try s3api put-bucket-lifecycle-configuration --bucket "$BUCKET" \
-            --lifecycle-configuration '{"Rules": [{"ID": "spillgram-broken-uploads",
-                "Status": "Enabled", "Filter": {"Prefix": "spillgram/"},
-                "AbortIncompleteMultipartUpload": {"DaysAfterInitiation": 7}}]}' && return
-        [[ $ERROR_CODE == NoSuchBucket ]] || break
-        sleep "$pause"
-    done
-    warn "add a rule to $BUCKET that drops unfinished uploads, since this failed: $ERROR_TEXT"
+    aws_when_known NoSuchBucket s3api put-bucket-lifecycle-configuration --bucket "$BUCKET" \
+        --lifecycle-configuration '{"Rules": [{"ID": "spillgram-broken-uploads",
+            "Status": "Enabled", "Filter": {"Prefix": "spillgram/"},
+            "AbortIncompleteMultipartUpload": {"DaysAfterInitiation": 7}}]}' ||
+        warn "add a rule to $BUCKET that drops unfinished uploads, since this failed: $ERROR_TEXT"
 }
 
 make_bucket() {
-    aws_try s3api head-bucket --bucket "$BUCKET" && return
+    if aws_try s3api head-bucket --bucket "$BUCKET"; then
+        check_bucket_region
+        return
+    fi
     clarify_head_error "s3://$BUCKET/spillgram/"
     [[ $ERROR_CODE == 404 ]] || die_of_aws
     create_once BucketAlreadyOwnedByYou s3 mb "s3://$BUCKET"
     expire_broken_uploads
+}
+
+ask_iam() {
+    aws_when_known NoSuchEntity iam "$@" || die_of_aws
 }
 
 make_role() {
@@ -58,13 +60,13 @@ make_role() {
     create_once EntityAlreadyExists iam create-role --role-name "$name" \
         --assume-role-policy-document '{"Version": "2012-10-17", "Statement": [{"Effect": "Allow",
             "Principal": {"Service": "ec2.amazonaws.com"}, "Action": "sts:AssumeRole"}]}'
-    aws_must iam put-role-policy --role-name "$name" --policy-name spillgram-prefix \
+    ask_iam put-role-policy --role-name "$name" --policy-name spillgram-prefix \
         --policy-document "$(role_policy)"
     create_once EntityAlreadyExists iam create-instance-profile --instance-profile-name "$name"
-    aws_must iam get-instance-profile --instance-profile-name "$name" \
+    ask_iam get-instance-profile --instance-profile-name "$name" \
         --query 'InstanceProfile.Roles[].[RoleName]'
     [[ $ANSWER == "$name" ]] ||
-        aws_must iam add-role-to-instance-profile --instance-profile-name "$name" --role-name "$name"
+        ask_iam add-role-to-instance-profile --instance-profile-name "$name" --role-name "$name"
 }
 
 make_spot_role() {

@@ -56,17 +56,17 @@ put_record() {
 }
 
 # Sets ACTIVE to the instances that start or run, the latest attempt's oldest first; UNENDED to all
-# that are not terminated; and END_CODES to EC2's reasons for the end of those that are, by attempt.
+# that are not terminated; and by attempt, ENDED_INSTANCE to one that is and END_CODES to EC2's reasons.
 load_instances() {
     local id state attempt code
     aws_try ec2 describe-instances --filters "Name=tag:$RUN_TAG,Values=$RUN" --query \
         "Reservations[].Instances[].[LaunchTime, InstanceId, State.Name,
             Tags[?Key=='$ATTEMPT_TAG'] | [0].Value, StateReason.Code]" || return
     ACTIVE=() UNENDED=() HALTED=false
-    declare -gA END_CODES=()
+    declare -gA END_CODES=() ENDED_INSTANCE=()
     while read -r _ id state attempt code; do
         case $state in
-        terminated) END_CODES[$attempt]+="${code:-None} " ;;
+        terminated) END_CODES[$attempt]+="${code:-None} " ENDED_INSTANCE[$attempt]=$id ;;
         pending | running) ACTIVE+=("$id") ;;&
         stopped) HALTED=true ;;&
         *) UNENDED+=("$id") ;;
@@ -129,7 +129,8 @@ load_last_output() {
     LAST_OUTPUT=0
     for part in work out; do
         s3_list "$RUN/$part/" 'Contents[].[LastModified]' || return
-        if ! newest=$(answer_rows | date -f - +%s | sort -n | tail -n 1); then
+        newest=$(answer_rows | sort | tail -n 1)
+        if [[ -n $newest ]] && ! read_time newest "$newest"; then
             ERROR_TEXT="the listing of $RUN/$part/ holds something that is no time"
             return 1
         fi

@@ -1,10 +1,16 @@
 # shellcheck shell=bash
 # The commands that look at a run, and the one that ends it.
 
+# Bytes that are not UTF-8 are dropped.
 json_text() {
-    local text=${1//\\/\\\\}
-    text=${text//\"/\\\"}
-    printf '"%s"' "${text//[[:cntrl:]]/ }" | iconv -c -f UTF-8 -t UTF-8
+    local text=${1//\\/\\\\} valid='' tail=$'[\x80-\xbf]' characters
+    characters=$'[ -~]|[\xc2-\xdf]'$tail$'|(\xe0[\xa0-\xbf]|\xed[\x80-\x9f]|[\xe1-\xec\xee\xef]'$tail")$tail"
+    characters+=$'|(\xf0[\x90-\xbf]|\xf4[\x80-\x8f]|[\xf1-\xf3]'$tail")$tail$tail"
+    text=${text//\"/\\\"} text=${text//[[:cntrl:]]/ }
+    while [[ -n $text && $text =~ ^($characters)* ]]; do
+        valid+=${BASH_REMATCH[0]} text=${text:${#BASH_REMATCH[0]}+1}
+    done
+    printf '"%s"' "$valid"
 }
 
 # print_fields NAME VALUE...: as lines or as JSON; an empty value is left out or null.
@@ -39,7 +45,7 @@ status_main() {
     local output_time='' last_log=''
     inspect_run
     load_last_output || die_of_aws
-    ((LAST_OUTPUT == 0)) || output_time=$(date -u -d "@$LAST_OUTPUT" +%FT%TZ)
+    ((LAST_OUTPUT == 0)) || output_time=$(utc_time "$LAST_OUTPUT")
     [[ ! -f $RECORDS/$ATTEMPT.log ]] || last_log=$(tail -n 1 "$RECORDS/$ATTEMPT.log")
     print_fields run "$RUN" state "$STATE" reason "$REASON" attempt "$ATTEMPT" region "$REGION" \
         instance "${UNENDED[0]-}" last_output "$output_time" last_log "$last_log"
@@ -48,12 +54,16 @@ status_main() {
 logs_main() {
     local number found=false
     need_run
-    load_records || die_of_aws
+    load_state || die_of_aws
     for ((number = 1; number <= ATTEMPT; number++)); do
-        [[ -f $RECORDS/$number.log ]] || continue
-        echo "== attempt $number =="
-        cat "$RECORDS/$number.log"
-        found=true
+        if [[ -f $RECORDS/$number.log ]]; then
+            echo "== attempt $number =="
+            cat "$RECORDS/$number.log"
+            found=true
+        fi
+        if [[ ! -f $RECORDS/$number.end && -n ${ENDED_INSTANCE[$number]-} ]]; then
+            print_console "${ENDED_INSTANCE[$number]}" 1
+        fi
     done
     $found || say "no instance has sent a log yet"
 }
@@ -64,7 +74,7 @@ cancel_main() {
         say "nothing to cancel; the run's state is '$STATE'"
         return
     fi
-    stop_instances cancelled "by 'cancel' at $(date -u +%FT%TZ)" "${UNENDED[@]}" || die_of_aws
+    stop_instances cancelled "by 'cancel' at $(utc_time "$EPOCHSECONDS")" "${UNENDED[@]}" || die_of_aws
     [[ $STATE != starting ]] || warn "$REASON; if it appears in 'status', cancel again"
     say "cancelled; to go on from the finished tasks: $PROGRAM launch $RUN"
 }

@@ -63,7 +63,7 @@ flag_help() {
   --bucket B             the bucket; runs lie under its prefix spillgram/
   --input INPUT...       files, directories, - for stdin, s3:// objects or prefixes; may repeat
   --out-dir DIR          where the results go
-  --instance-type T,...  types to try in turn, x86-64 or arm64 (8 vCPUs and 32 GiB, then 4 and 16)
+  --instance-type T,...  types to try in turn, x86-64 or arm64 (8 vCPUs and 32 GiB, then smaller)
   --max-runtime TIME     an instance shuts itself down after this long (24h)
   --on-demand            pay the full price for an instance that is not reclaimed
   --disk-size SIZE       the instance's disk (from the size of the input)

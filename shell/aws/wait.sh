@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Follows RUN to its end: relays its log, and replaces an instance that AWS took back.
 
-readonly OUTAGE_LIMIT_SECONDS=1800
+readonly OUTAGE_LIMIT_SECONDS=1800 CONSOLE_TRIES=12
 # By then an instance that has not obeyed --max-runtime never ran its user data.
 readonly OVERRUN_SECONDS=900
 
@@ -18,7 +18,8 @@ relay_log() {
     local log=$RECORDS/$ATTEMPT.log shown=${SHOWN_LINES[$ATTEMPT]:-0} lines
     [[ -f $log ]] || return 0
     lines=$(wc -l <"$log")
-    head -n "$lines" "$log" | tail -n +$((shown + 1)) | sed 's/^/  | /' >&2
+    ((lines > shown)) || return 0
+    sed -n "$((shown + 1)),$((lines))s/^/  | /p" "$log" >&2
     SHOWN_LINES[$ATTEMPT]=$lines
 }
 
@@ -38,7 +39,7 @@ load_state_patiently() {
 
 relaunch() {
     local relaunches
-    lock_launches
+    take_lock "${RUN##*/}"
     # Another waiter may have been faster.
     load_state_patiently
     if [[ $STATE == reclaimed ]]; then
@@ -51,7 +52,7 @@ relaunch() {
         make_plan
         launch_attempt $((relaunches + 1))
     fi
-    unlock_launches
+    release_lock
 }
 
 end_if_overdue() {
@@ -62,15 +63,17 @@ end_if_overdue() {
 }
 
 die_of_state() {
+    local tries=1
     ! $QUIET || relay_log
+    [[ ${END_CODES[$ATTEMPT]-} != *InstanceInitiated* ]] || tries=$CONSOLE_TRIES
+    [[ $STATE != terminated ]] || print_console "${ENDED_INSTANCE[$ATTEMPT]}" "$tries" >&2
     die "$STATE: $REASON"$'\n'"The log: $PROGRAM logs $RUN"$'\n'"To go on from the finished" \
         "tasks: $PROGRAM launch $RUN"
 }
 
 wait_for_run() {
     local reported=''
-    trap 'leave_run 130' INT
-    trap 'leave_run 143' TERM
+    leave_on_signals
     load_state_patiently
     skip_old_log
     while :; do
@@ -98,8 +101,14 @@ wait_for_run() {
 }
 
 leave_run() {
-    warn "the run goes on. To follow it: $PROGRAM wait $RUN; to end it: $PROGRAM cancel $RUN"
+    warn "the run goes on. To follow it, repeat this command, or: $PROGRAM wait $RUN; to end it:" \
+        "$PROGRAM cancel $RUN"
     exit "$1"
+}
+
+leave_on_signals() {
+    trap 'leave_run 130' INT
+    trap 'leave_run 143' TERM
 }
 
 wait_main() {
@@ -107,25 +116,4 @@ wait_main() {
     [[ -z $OUT_DIR ]] || check_out_dir
     wait_for_run
     [[ -z $OUT_DIR ]] || download_results
-}
-
-run_main() {
-    describe_run
-    [[ -n $OUT_DIR || $JOB == stats ]] || usage_error "--out-dir is missing"
-    [[ -z $OUT_DIR ]] || check_out_dir
-    check_wanted_paths
-    make_plan
-    if $DRY_RUN; then
-        print_job_plan
-        print_launch_plan
-        return
-    fi
-    upload_run
-    lock_launches
-    load_records || die_of_aws
-    launch_attempt 0
-    unlock_launches
-    say "you may leave; to come back: $PROGRAM wait $RUN${OUT_DIR:+ --out-dir ${OUT_DIR@Q}}"
-    wait_for_run
-    download_results
 }

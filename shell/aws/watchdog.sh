@@ -4,7 +4,7 @@
 # watch_instance ID LAUNCH_TIME: of the run RUN.
 watch_instance() {
     local id=$1 since reason
-    if [[ ! $RUN =~ $RUN_PATTERN ]] || ! since=$(date -d "$2" +%s); then
+    if [[ ! $RUN =~ $RUN_PATTERN ]] || ! read_time since "$2"; then
         warn "sparing $id: its tag $RUN_TAG is no run's address, or its launch has no time"
         return 1
     fi
@@ -15,7 +15,7 @@ watch_instance() {
     fi
     ((LAST_OUTPUT <= since)) || since=$LAST_OUTPUT
     ((EPOCHSECONDS - since >= MAX_IDLE)) || return 0
-    reason="no output since $(date -u -d "@$since" +%FT%TZ) (--max-idle ${MAX_IDLE}s)"
+    reason="no output since $(utc_time "$since") (--max-idle ${MAX_IDLE}s)"
     if $DRY_RUN; then
         echo "would end $id of $RUN: $reason"
     elif load_records && stop_instances idle "the watchdog ended $id: $reason" "$id"; then

@@ -24,7 +24,7 @@ boot_instance() {
         AWS_EC2_METADATA_SERVICE_ENDPOINT="http://127.0.0.1:$(<"$MOCK/metadata-port")" \
         MOCK="$MOCK" MOCK_INSTANCE="$INSTANCE" MOCK_ENDPOINT="$MOCK_ENDPOINT" \
         ${SPILLGRAM_CHUNK_BYTES:+"SPILLGRAM_CHUNK_BYTES=$SPILLGRAM_CHUNK_BYTES"} \
-        MOCK_ROOT="$ROOT" MOCK_BIN="$BIN" "$script"
+        MOCK_ROOT="$ROOT" MOCK_BIN="$BIN" "$script" >"$MOCK/console"
     BOOT=$!
 }
 

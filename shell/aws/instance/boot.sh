@@ -23,7 +23,7 @@ fetch_and_run() {
     echo "fetching the source" >step
     command -v aws >/dev/null || { apt-get update -qq && apt-get install -y -qq awscli; } || return
     copy_insistently 300 "$RUN/in/source.tar.gz" source.tar.gz &&
-        mkdir source && tar -xzf source.tar.gz -C source &&
+        mkdir source && tar --no-same-owner -xzf source.tar.gz -C source &&
         exec bash source/shell/aws/instance/job.sh
 }
 
@@ -70,6 +70,8 @@ report() {
     stop_worker
     # The job may have filled the disk.
     rm -f ballast
+    # cloud-init passes our output to the console, which EC2 keeps even if S3 is out of reach.
+    tail -n 30 log | cut -c 1-500 | sed 's/^/spillgram-log: /'
     send_log copy_insistently
     # A signal means that the system is going down, which is no failure of the job's.
     $signalled || conclude failed "the instance failed while $(<step)"

@@ -8,6 +8,18 @@ readonly BATCH_BYTES=$((1 << 30))
 
 # The checksum of each marker in S3; the data files in S3; those that the last listing lacked.
 declare -A SENT_MARKERS=() SENT_DATA=() UNLISTED=()
+# The name under work/ of each file in S3, by an identity that it keeps when it is published.
+readonly FILE_IDENTITY=%i:%s:%.Y
+declare -A SENT_AS=()
+
+# remember_sent DIRECTORY
+# shellcheck disable=SC2034 # job.sh reads it
+remember_sent() {
+    local identity file
+    while read -r identity file; do
+        SENT_AS[$identity]=${file#./}
+    done < <(cd "$1" && find . -type f -exec stat -c "$FILE_IDENTITY %n" {} +)
+}
 
 list_finished() {
     source/orchestrate.sh finished work >"$SCRATCH/finished"
@@ -27,6 +39,7 @@ mark_as_sent() {
 restore_checkpoint() {
     mkdir -p work
     s3_copy --recursive "$RUN/work/" work/ || die_of_aws
+    remember_sent work
     list_finished
     mark_as_sent <"$SCRATCH/finished"
     ((${#SENT_MARKERS[@]} == 0)) || say "restored ${#SENT_MARKERS[@]} finished tasks"
@@ -40,6 +53,7 @@ send_files() {
     mkdir -p "$links"
     printf '%s\n' "$@" | (cd work && xargs cp --link --parents -t "$links" 2>/dev/null) || :
     s3_copy --recursive "$links/" "$RUN/work/" || status=$?
+    ((status != 0)) || remember_sent "$links"
     rm -rf "$links"
     return "$status"
 }

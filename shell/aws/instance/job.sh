@@ -38,11 +38,8 @@ watch_for_reclaim() {
     s3_copy outcome "$RUN/log/$ATTEMPT.end"
 }
 
-# The image has no make, so this runs the script behind `make deps` for that.
 install_packages() {
-    command -v make >/dev/null ||
-        timeout --foreground "$BUILD_STEP_LIMIT" source/scripts/install-deps.sh || return
-    timeout --foreground "$BUILD_STEP_LIMIT" make -s -C source deps
+    timeout --foreground "$BUILD_STEP_LIMIT" source/scripts/install-deps.sh run
 }
 
 build() {
@@ -108,14 +105,30 @@ run_job() {
     ((status == 0)) || die_of_job "$status"
 }
 
+# A result that a checkpoint has sent is copied within S3.
 upload_results() {
+    local file sent
     begin "uploading the results"
-    mkdir -p out
+    mkdir -p out "$SCRATCH/unsent"
     mv "$JOB_STDOUT" out/
     (cd out && sha256sum -- *) >"$CHECKSUMS"
-    s3_copy --recursive out/ "$RUN/out/" --exclude '.*' || die_of_aws
+    for file in out/*; do
+        sent=${SENT_AS[$(stat -c "$FILE_IDENTITY" "$file")]-}
+        if [[ -z $sent ]] || ! s3_copy "$RUN/work/$sent" "$RUN/$file" --metadata-directive REPLACE; then
+            ln "$file" "$SCRATCH/unsent/"
+        fi
+    done
+    s3_copy --recursive "$SCRATCH/unsent/" "$RUN/out/" || die_of_aws
     s3_copy "$CHECKSUMS" "$RUN/out/$CHECKSUMS" || die_of_aws
-    record_outcome outcome "done" "the results are in $RUN/out/"
+}
+
+do_the_job() {
+    build
+    fetch_inputs
+    begin "fetching the finished tasks"
+    restore_checkpoint
+    run_job
+    upload_results
 }
 
 main() {
@@ -126,12 +139,13 @@ main() {
         watcher=$!
         trap 'kill "$watcher" 2>/dev/null' EXIT
     fi
-    build
-    fetch_inputs
-    begin "fetching the finished tasks"
-    restore_checkpoint
-    run_job
-    upload_results
+    # An earlier instance may have been reclaimed while it cleared up.
+    if ((ATTEMPT == 1)) || ! s3_copy "$RUN/out/$CHECKSUMS" "$CHECKSUMS"; then
+        do_the_job
+    fi
+    aws_try s3 rm --only-show-errors --recursive "$RUN/work/" ||
+        warn "cannot delete $RUN/work/: $ERROR_TEXT"
+    record_outcome outcome "done" "the results are in $RUN/out/"
 }
 
 main "$@"
