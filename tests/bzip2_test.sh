@@ -31,7 +31,7 @@ test_data_of_any_shape_comes_back_whoever_compressed_it() {
     make_samples
     for compressor in bzip2 lbzip2; do
         "$compressor" -1 -kf ./*.in
-        "$TOOLS/unbzip2" ./*.bz2 | cmp - <(for file in ./*.bz2; do cat "${file%.bz2}"; done)
+        "$TOOLS/read_input" --print bytes ./*.bz2 | cmp - <(for file in ./*.bz2; do cat "${file%.bz2}"; done)
     done
 }
 
@@ -39,7 +39,7 @@ test_the_largest_blocks_come_back() {
     seq 300000 >text
     for compressor in bzip2 lbzip2; do
         "$compressor" -9 -kf text
-        "$TOOLS/unbzip2" text.bz2 | cmp - text
+        "$TOOLS/read_input" --print bytes text.bz2 | cmp - text
     done
 }
 
@@ -58,7 +58,7 @@ for number in range(60):
 END
     local noticed=0
     for file in bad-*; do
-        if "$TOOLS/unbzip2" "$file" >decoded 2>stderr; then
+        if "$TOOLS/read_input" --print bytes "$file" >decoded 2>stderr; then
             expect_same_file text decoded
         else
             expect_text stderr 'cut short or corrupt'

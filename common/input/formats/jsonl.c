@@ -149,14 +149,15 @@ static bool skip_value(struct parser *parser, unsigned depth)
     struct text string;
     if (take(parser, '"'))
         return read_string(parser, parser->spare, &string);
-    char closer = take(parser, '{') ? '}' : take(parser, '[') ? ']' : '\0';
-    if (!closer)
+    const bool is_object = take(parser, '{');
+    if (!is_object && !take(parser, '['))
         return take_word(parser, "true") || take_word(parser, "false") ||
                take_word(parser, "null") || take_word(parser, "NaN") || take_number(parser);
+    const char closer = "]}"[is_object];
     if (take(parser, closer))
         return true;
     do {
-        if (depth == MAX_DEPTH || (closer == '}' && !read_key(parser, &string)) ||
+        if (depth == MAX_DEPTH || (is_object && !read_key(parser, &string)) ||
             !skip_value(parser, depth + 1))
             return false;
     } while (take(parser, ','));
