@@ -8,7 +8,8 @@ readonly COPY_BATCH_FILES=200 COPY_BATCH_BYTES=$((24 << 20))
 
 COMPRESS_PIPES=false PACK_PIPES=false # the latter is the former's earlier name
 INPUT_FORMAT='' INPUT_FIELD='' SKIP_BAD_RECORDS=false
-READING=() # the options for a program that reads slices through common/input/reader.h
+# The options for a program that reads slices through common/input/reader.h, and for its task.
+READING=() READING_TASK=()
 unset INPUT_BYTES
 
 corpus_flags_usage() {
@@ -68,6 +69,10 @@ choose_reading() {
     $is_corpus || return 0
     [[ -z $INPUT_FIELD ]] || READING+=("--field=$INPUT_FIELD")
     ! $SKIP_BAD_RECORDS || READING+=(--skip-bad)
+    # A format's header and line ends are found at the start of a file.
+    if [[ $INPUT_FORMAT != text ]] && { [[ -n $INPUT_FORMAT ]] || grep -q 'parquet\|records' "$RUN_DIR/kinds"; }; then
+        READING_TASK=(--reads-heads)
+    fi
     setting input_format "${INPUT_FORMAT:-auto}"
     [[ -z $INPUT_FIELD ]] || setting field "$INPUT_FIELD"
     setting skip_bad "$SKIP_BAD_RECORDS"

@@ -279,7 +279,7 @@ test_no_model_learns_from_an_earlier_export() {
     spillgram "${FLAGS[@]}" --input texts --out-dir other --arpa - >piped 2>/dev/null
     mv piped texts
     expect_whole_model texts 2>stderr
-    expect_text stderr "left out 2 files of a model or an earlier run, first texts/model.gz"
+    expect_text stderr "left out 3 files of a model or an earlier run, first texts/en.combined"
     spillgram "${FLAGS[@]}" --input texts --out-dir texts/one --order 3
     spillgram "${FLAGS[@]}" --input texts --out-dir texts/one
     expect_same_results whole texts/one

@@ -40,9 +40,10 @@ static void add_file(struct finder *finder, const char *path, const char *name)
         !content_of_file(path, (unsigned)finder->search->threads, &input.content))
         fail_errno("cannot read %s", name);
     input_list_put(&finder->list, &input);
+    enum input_format format = input_format_by_name(name);
     char *line = format_string("%zu %s %" PRIu64 "%s\n", finder->count++,
                                compression_name(input.compression), input.content.size_bytes,
-                               input_format_by_name(name) == FORMAT_PARQUET ? " parquet" : "");
+                               format == FORMAT_PARQUET ? " parquet" : format != FORMAT_TEXT ? " records" : "");
     buffer_put(&finder->kinds, text_of(line));
     free(line);
 }
