@@ -135,6 +135,12 @@ test_a_vocabulary_too_big_for_the_memory_is_refused_and_resumes_with_more() {
     expect_equal "reconcile normalize score" "$(stages_that_ran model)"
 }
 
+test_many_shards_in_little_memory_are_not_blamed_on_a_small_vocabulary() {
+    echo 'one two three' >text.txt
+    expect_failure 1 "lower --shards" build model --order 10 --shards 96 --memory 32M --arpa model.arpa
+    expect_no_text stderr vocabulary
+}
+
 test_every_program_explains_itself_with_an_example() {
     local program
     for program in "$BIN"/*; do

@@ -66,7 +66,12 @@ void vocabulary_check_fits_order(uint64_t size, unsigned order)
 
 void vocabulary_fail_too_large(const struct vocabulary *vocabulary, size_t memory_bytes)
 {
-    fail_needs_memory(0,
+    vocabulary_fail_needing(vocabulary, 0, memory_bytes);
+}
+
+void vocabulary_fail_needing(const struct vocabulary *vocabulary, size_t needed_bytes, size_t memory_bytes)
+{
+    fail_needs_memory(needed_bytes,
                       "a vocabulary of %u words needs more than the %zu MB that a task can have; "
                       "raise --memory, and the job resumes here, or keep fewer with --vocab-size",
                       vocabulary->size, memory_bytes >> 20);

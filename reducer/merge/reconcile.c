@@ -187,8 +187,9 @@ static void allocate_tables(struct reconciler *reconciler, size_t memory_bytes)
 {
     word_id size = reconciler->vocabulary.size;
     size_t sums_bytes = (reconciler->order - MIN_ORDER) * follower_sums_memory_bytes(size);
-    if (2 * MERGE_MEMORY_BYTES + size * sizeof(uint32_t) + sums_bytes > memory_bytes)
-        vocabulary_fail_too_large(&reconciler->vocabulary, memory_bytes);
+    size_t needed_bytes = 2 * MERGE_MEMORY_BYTES + size * sizeof(uint32_t) + sums_bytes;
+    if (needed_bytes > memory_bytes)
+        vocabulary_fail_needing(&reconciler->vocabulary, needed_bytes, memory_bytes);
     reconciler->totals.word_count = size;
     reconciler->totals.continuations = allocate(size + 1, sizeof(uint32_t));
     for (unsigned order = MIN_ORDER; order < reconciler->order; order++)
