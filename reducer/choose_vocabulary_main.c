@@ -23,7 +23,7 @@ int main(int argc, char **argv)
     struct vocabulary seen = seen_path ? vocabulary_open(seen_path) : (struct vocabulary){0};
     struct word_collector collector = {.settings = text_settings_from(tokenizer, "--tokenizer"),
                                        .memory_bytes = memory_bytes};
-    word_choice_write(&choice, collector, (struct known_words){.vocabulary = &seen}, path);
+    word_choice_write(&choice, collector, &seen, path);
     if (seen_path)
         vocabulary_close(&seen);
     return 0;

@@ -28,12 +28,12 @@ static uint64_t *find_listed(const struct word_list *list, struct text_settings 
     return found;
 }
 
-void excluded_words_write(const char *path, const char *list_path, struct text_settings settings,
+void excluded_words_write(const char *path, struct string_list lists, struct text_settings settings,
                           const struct vocabulary *vocabulary)
 {
     struct text_settings folding = settings;
     folding.keep_case = false;
-    struct word_list list = word_list_open(list_path, folding);
+    struct word_list list = word_list_open_all(lists, folding);
     uint64_t *found = find_listed(&list, settings, vocabulary), found_count = 0;
     struct block_writer writer = block_writer_create(path, &excluded_format);
     for (word_id id = 1; id <= vocabulary->size; id++) {

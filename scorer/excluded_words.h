@@ -7,7 +7,7 @@
 #include "common/text/word_list.h"
 
 /* Where case is kept, a listed word is excluded in all its spellings. */
-void excluded_words_write(const char *path, const char *list_path, struct text_settings settings,
+void excluded_words_write(const char *path, struct string_list lists, struct text_settings settings,
                           const struct vocabulary *vocabulary);
 /* Returns a bit set; release it with free(). */
 uint64_t *excluded_words_read(const char *path, const struct vocabulary *vocabulary);

@@ -4,9 +4,10 @@
 
 int main(int argc, char **argv)
 {
-    const char *list_path = NULL, *vocabulary_path = NULL, *path = NULL, *tokenizer = "words";
+    static struct string_list lists;
+    const char *vocabulary_path = NULL, *path = NULL, *tokenizer = "words";
     const struct option_spec options[] = {
-        {"--words FILE", OPTION_TEXT, &list_path, REQUIRED, "one word a line"},
+        {"--words FILE...", OPTION_LIST, &lists, REQUIRED, "one word a line"},
         {"--vocabulary FILE", OPTION_TEXT, &vocabulary_path, REQUIRED, "from merge-vocabulary"},
         {"--tokenizer SETTINGS", OPTION_TEXT, &tokenizer, OPTIONAL, "as the text was counted (words)"},
         {"--output FILE", OPTION_TEXT, &path, REQUIRED, "for score and the exports"},
@@ -19,7 +20,7 @@ int main(int argc, char **argv)
         .option_count = LENGTH_OF(options)};
     options_parse(&command, argc, argv);
     struct vocabulary vocabulary = vocabulary_open(vocabulary_path);
-    excluded_words_write(path, list_path, text_settings_from(tokenizer, "--tokenizer"), &vocabulary);
+    excluded_words_write(path, lists, text_settings_from(tokenizer, "--tokenizer"), &vocabulary);
     vocabulary_close(&vocabulary);
     task_report_print();
     return 0;

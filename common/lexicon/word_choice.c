@@ -12,7 +12,7 @@ enum {
 /* The known and the listed words as one stream, in byte order. */
 struct candidates {
     const struct word_choice *choice;
-    struct known_words known;
+    const struct vocabulary *known;
     struct word_list listed;
     word_id known_taken;
     size_t listed_taken;
@@ -21,20 +21,13 @@ struct candidates {
 struct candidate {
     struct text word;
     word_id id; /* NO_WORD for one that is only listed */
-    uint64_t weight;
+    uint64_t count;
 };
-
-static uint64_t weight_of(struct known_words known, word_id id)
-{
-    /* The bits of a float that is not negative sort as it does. */
-    return known.probabilities ? load_u32(&known.probabilities[id])
-                               : vocabulary_count(known.vocabulary, id);
-}
 
 static bool stays_unlisted(const struct candidates *candidates, word_id id)
 {
     const struct word_choice *choice = candidates->choice;
-    const struct vocabulary *known = candidates->known.vocabulary;
+    const struct vocabulary *known = candidates->known;
     return !vocabulary_is_marker(known, id) &&
            (choice->min_count ? vocabulary_count(known, id) >= choice->min_count
                               : choice->lists.count == 0);
@@ -42,7 +35,7 @@ static bool stays_unlisted(const struct candidates *candidates, word_id id)
 
 static bool next_candidate(struct candidates *candidates, struct candidate *next)
 {
-    const struct vocabulary *known = candidates->known.vocabulary;
+    const struct vocabulary *known = candidates->known;
     const struct word_list *listed = &candidates->listed;
     while (candidates->known_taken < known->size) {
         word_id id = candidates->known_taken + 1;
@@ -55,7 +48,7 @@ static bool next_candidate(struct candidates *candidates, struct candidate *next
         candidates->known_taken++;
         candidates->listed_taken += order == 0;
         if (order == 0 || stays_unlisted(candidates, id)) {
-            *next = (struct candidate){word, id, weight_of(candidates->known, id)};
+            *next = (struct candidate){word, id, vocabulary_count(known, id)};
             return true;
         }
     }
@@ -65,12 +58,12 @@ static bool next_candidate(struct candidates *candidates, struct candidate *next
     return true;
 }
 
-/* All that weigh more stay, and the first `ties` of this weight. */
+/* All commoner words stay, and the first `ties` of this count. */
 struct cutoff {
-    uint64_t weight, ties;
+    uint64_t count, ties;
 };
 
-/* Finds the weight of the last word that fits, a digit in each pass, so that nothing is sorted. */
+/* Finds the count of the last word that fits, a digit in each pass, so that nothing is sorted. */
 static struct cutoff find_cutoff(const struct candidates *all, uint64_t size)
 {
     struct cutoff cutoff = {0, size};
@@ -79,12 +72,12 @@ static struct cutoff find_cutoff(const struct candidates *all, uint64_t size)
         uint32_t *tallies = allocate(1 << DIGIT_BITS, sizeof *tallies);
         struct candidates candidates = *all;
         for (struct candidate next; next_candidate(&candidates, &next);)
-            if (next.weight >> shift >> DIGIT_BITS == cutoff.weight)
-                tallies[next.weight >> shift & ((1 << DIGIT_BITS) - 1)]++;
+            if (next.count >> shift >> DIGIT_BITS == cutoff.count)
+                tallies[next.count >> shift & ((1 << DIGIT_BITS) - 1)]++;
         size_t digit = (1 << DIGIT_BITS) - 1;
         for (; digit > 0 && tallies[digit] < cutoff.ties; digit--)
             cutoff.ties -= tallies[digit];
-        cutoff.weight = cutoff.weight << DIGIT_BITS | digit;
+        cutoff.count = cutoff.count << DIGIT_BITS | digit;
         free(tallies);
     }
     return cutoff;
@@ -106,7 +99,7 @@ static void add_markers(struct vocabulary_writer *writer, const struct vocabular
 }
 
 void word_choice_write(const struct word_choice *choice, struct word_collector collector,
-                       struct known_words known, const char *path)
+                       const struct vocabulary *known, const char *path)
 {
     struct candidates candidates = {.choice = choice,
                                     .known = known,
@@ -117,21 +110,21 @@ void word_choice_write(const struct word_choice *choice, struct word_collector c
     struct vocabulary_writer writer = vocabulary_writer_create(path);
     size_t markers_done = 0;
     for (struct candidate next; next_candidate(&candidates, &next);) {
-        if (next.weight < cutoff.weight || (next.weight == cutoff.weight && cutoff.ties == 0))
+        if (next.count < cutoff.count || (next.count == cutoff.count && cutoff.ties == 0))
             continue;
-        cutoff.ties -= next.weight == cutoff.weight;
-        add_markers(&writer, known.vocabulary, &markers_done, &next.word);
+        cutoff.ties -= next.count == cutoff.count;
+        add_markers(&writer, known, &markers_done, &next.word);
         if (next.id == NO_WORD)
             vocabulary_writer_add(&writer, next.word,
                                   word_list_spelling(&candidates.listed, candidates.listed_taken - 1), 0);
         else
-            vocabulary_writer_add(&writer, next.word, vocabulary_spelling(known.vocabulary, next.id),
-                                  vocabulary_count(known.vocabulary, next.id));
+            vocabulary_writer_add(&writer, next.word, vocabulary_spelling(known, next.id),
+                                  next.count);
     }
     if (writer.size == 0)
         fail("the vocabulary is empty: no word occurs %" PRIu64 " times; lower --min-word-count",
              max_u64(choice->min_count, 1));
-    add_markers(&writer, known.vocabulary, &markers_done, NULL);
+    add_markers(&writer, known, &markers_done, NULL);
     vocabulary_writer_commit(&writer);
     word_list_free(&candidates.listed);
 }

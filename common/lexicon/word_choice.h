@@ -26,15 +26,9 @@ struct word_choice {
     {"--vocab-size N", OPTION_NUMBER, &(choice).size, OPTIONAL, "of those, the N commonest"}
 // clang-format on
 
-/* The words to choose from, beside the listed ones. */
-struct known_words {
-    const struct vocabulary *vocabulary; /* with the size 0 if there are none */
-    const float *probabilities;          /* by id, to rank by; NULL to rank by count */
-};
-
 /* Writes the words that stay as a vocabulary file; one that is only listed has the count 0.
- * `collector` says how the lists' words are folded. Fails if no word stays. */
+ * `known` has the counts, and may have the size 0. `collector` says how the lists' words are folded. Fails if no word stays. */
 void word_choice_write(const struct word_choice *choice, struct word_collector collector,
-                       struct known_words known, const char *path);
+                       const struct vocabulary *known, const char *path);
 
 #endif

@@ -163,14 +163,12 @@ struct word_list word_collector_finish(struct word_collector *collector)
     return list;
 }
 
-static struct word_list parse_lines(struct text content, const char *name, struct text_settings settings)
+static void add_lines(struct word_collector *collector, struct text content, const char *name)
 {
-    struct word_collector collector = {.settings = settings};
-    word_collector_begin_file(&collector, content, name);
-    for (struct text line; word_collector_next_line(&collector, &line);)
-        word_collector_add(&collector, line);
-    word_collector_end_file(&collector);
-    return word_collector_finish(&collector);
+    word_collector_begin_file(collector, content, name);
+    for (struct text line; word_collector_next_line(collector, &line);)
+        word_collector_add(collector, line);
+    word_collector_end_file(collector);
 }
 
 struct text word_list_load(const char *path, const char *encoding)
@@ -187,12 +185,20 @@ struct text word_list_load(const char *path, const char *encoding)
     return buffer_text(&content);
 }
 
+struct word_list word_list_open_all(struct string_list paths, struct text_settings settings)
+{
+    struct word_collector collector = {.settings = settings};
+    for (size_t i = 0; i < paths.count; i++) {
+        struct text content = word_list_load(paths.items[i], NULL);
+        add_lines(&collector, content, paths.items[i]);
+        free((char *)content.bytes);
+    }
+    return word_collector_finish(&collector);
+}
+
 struct word_list word_list_open(const char *path, struct text_settings settings)
 {
-    struct text content = word_list_load(path, NULL);
-    struct word_list list = parse_lines(content, path, settings);
-    free((char *)content.bytes);
-    return list;
+    return word_list_open_all((struct string_list){.items = &path, .count = 1}, settings);
 }
 
 struct word_list word_list_read(const char *path, enum tokenizer_kind kind)
@@ -202,7 +208,9 @@ struct word_list word_list_read(const char *path, enum tokenizer_kind kind)
 
 struct word_list word_list_parse(struct text content, const char *name, enum tokenizer_kind kind)
 {
-    return parse_lines(content, name, (struct text_settings){.kind = kind, .rules = TEXT_RULES_FIRST});
+    struct word_collector collector = {.settings = {.kind = kind, .rules = TEXT_RULES_FIRST}};
+    add_lines(&collector, content, name);
+    return word_collector_finish(&collector);
 }
 
 bool word_list_has(const struct word_list *list, struct text word)

@@ -2,6 +2,7 @@
 #ifndef COMMON_TEXT_WORD_LIST_H
 #define COMMON_TEXT_WORD_LIST_H
 
+#include "common/string_list.h"
 #include "common/text/phrase.h"
 
 /* Distinct, in byte order, each followed by a NUL. It may be empty. */
@@ -13,6 +14,7 @@ struct word_list {
 /* One word a line. Fails on a file that is unreadable or not UTF-8. A line that is not one word is
  * left out, with a warning. The file may be a pipe. */
 struct word_list word_list_open(const char *path, struct text_settings settings);
+struct word_list word_list_open_all(struct string_list paths, struct text_settings settings);
 /* The same, by a tokenizer's first rules. */
 struct word_list word_list_read(const char *path, enum tokenizer_kind kind);
 struct word_list word_list_parse(struct text content, const char *name, enum tokenizer_kind kind);
