@@ -18,7 +18,7 @@ declare_survey() {
     local -a word_files=()
     for chunk in "${!chunk_prefixes[@]}"; do
         word_files+=("survey/$name-$chunk.words")
-        task "survey-$name-$chunk" --stage count --remote --reads-heads --chunk "$chunk" --in "${word_tables[@]}" \
+        task "survey-$name-$chunk" --stage count --remote "${READING_TASK[@]}" --chunk "$chunk" --in "${word_tables[@]}" \
             --out "${word_files[-1]}" --tune "--memory=$TASK_MEMORY" \
             -- count --words-only --order 2 "${word_rules[@]}" --output "survey/$name-$chunk"
     done
@@ -63,7 +63,7 @@ declare_count_tasks() {
     for chunk in "${!chunk_prefixes[@]}"; do
         outputs=("${chunk_prefixes[chunk]}.words" "${files[@]/#/${chunk_prefixes[chunk]}.}")
         counts_bytes "${CHUNK_BYTES[chunk]}"
-        task "count-$chunk" --stage count --remote --reads-heads --chunk "$chunk" --out "${outputs[@]}" \
+        task "count-$chunk" --stage count --remote "${READING_TASK[@]}" --chunk "$chunk" --out "${outputs[@]}" \
             --estimate "$bytes" --tune "--memory=$TASK_MEMORY" --tune "--spill-entries=$spill_entries" \
             --in "${word_tables[@]}" -- count --order "$order" --shards "$SHARDS" "${word_rules[@]}" \
             "${layout[@]}" --output "${chunk_prefixes[chunk]}"
