@@ -186,8 +186,12 @@ test_a_document_longer_than_the_memory_is_counted_within_it() {
     jq -e '.peak_memory_bytes < 33554432' model/report.json
 }
 
-test_records_on_both_sides_of_the_largest_that_memory_holds_come_back() {
+test_records_on_both_sides_of_each_size_limit_come_back() {
     local length
+    for length in 65535 65536; do
+        head -c "$length" <(yes 'one two') >a.txt
+        read_input a.txt | cmp - a.txt
+    done
     for length in 3900000 4190200 4190208 4300000; do
         { echo short && head -c "$length" /dev/zero | tr '\0' x && printf '\nlast\n'; } >a.txt
         sed 's/.*/{"text":"&"}/' a.txt | read_input --input-format jsonl - | cmp - a.txt

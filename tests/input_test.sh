@@ -173,11 +173,12 @@ test_any_name_works_for_inputs_and_directories_through_gnu_parallel() {
 test_more_files_than_a_chunk_or_the_open_file_limit_holds_are_all_read() {
     local number
     mkdir texts
-    for number in {1..1200}; do
+    for number in {1..3000}; do
         echo "one two" >"texts/$number"
     done
     (ulimit -n 64 && spillgram "${FLAGS[@]}" --input texts/* --out-dir model)
-    expect_text model/2grams.tsv $'one two\t1200'
+    expect_text model/2grams.tsv $'one two\t3000'
+    jq -e '.totals.chunks > 1' model/report.json
 }
 
 test_a_line_longer_than_the_memory_is_counted_within_it() {

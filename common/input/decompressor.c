@@ -188,9 +188,9 @@ void decompressor_free(struct decompressor *decompressor)
 }
 
 /* With a limit of one byte, liblzma stops at the first block's header and says what it wants. */
-static uint64_t xz_window_bytes(struct text file)
+static uint64_t xz_window_bytes(struct text head)
 {
-    lzma_stream stream = {.next_in = (const uint8_t *)file.bytes, .avail_in = file.length};
+    lzma_stream stream = {.next_in = (const uint8_t *)head.bytes, .avail_in = head.length};
     uint8_t byte;
     stream.next_out = &byte;
     stream.avail_out = 1;
@@ -201,29 +201,29 @@ static uint64_t xz_window_bytes(struct text file)
 }
 
 /* RFC 8878, 3.1.1.1. It is rounded up to a power of two, since libzstd's limit is one. */
-static uint64_t zstd_window_bytes(struct text file)
+static uint64_t zstd_window_bytes(struct text head)
 {
     const unsigned single_segment = 0x20, least_bits = 10, usual_most = 8 << 20;
-    if (file.length < 6 || load_u32(file.bytes) != ZSTD_MAGICNUMBER)
+    if (head.length < 6 || load_u32(head.bytes) != ZSTD_MAGICNUMBER)
         return usual_most;
-    uint8_t flags = (uint8_t)file.bytes[4], window = (uint8_t)file.bytes[5];
+    uint8_t flags = (uint8_t)head.bytes[4], window = (uint8_t)head.bytes[5];
     unsigned bits = flags & single_segment
-                        ? bit_width(ZSTD_getFrameContentSize(file.bytes, file.length))
+                        ? bit_width(ZSTD_getFrameContentSize(head.bytes, head.length))
                         : least_bits + window / 8U + (window % 8 != 0);
     return UINT64_C(1) << min_u64(bits, 62);
 }
 
-uint64_t decompressor_memory_needed(struct text file)
+uint64_t decompressor_memory_needed(struct text head)
 {
-    switch (compression_of(file)) {
+    switch (compression_of(head)) {
     case COMPRESSION_PLAIN:
         return 0;
     case COMPRESSION_BZIP2:
         return BZIP2_STATE_BYTES;
     case COMPRESSION_XZ:
-        return SMALL_STATE_BYTES + xz_window_bytes(file);
+        return SMALL_STATE_BYTES + xz_window_bytes(head);
     case COMPRESSION_ZSTD:
-        return SMALL_STATE_BYTES + zstd_window_bytes(file);
+        return SMALL_STATE_BYTES + zstd_window_bytes(head);
     default:
         return SMALL_STATE_BYTES;
     }

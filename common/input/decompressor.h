@@ -18,7 +18,8 @@ enum decompressor_state {
 };
 
 enum {
-    DECOMPRESSOR_INPUT_BYTES = 4 << 20 /* holds any block of bzip2 */
+    DECOMPRESSOR_INPUT_BYTES = 4 << 20, /* holds any block of bzip2 */
+    DECOMPRESSOR_HEAD_BYTES = 2 << 10,  /* holds the header of xz's first block */
 };
 
 struct decompressor;
@@ -32,7 +33,7 @@ void decompressor_free(struct decompressor *decompressor);
  * is padded as a mapped file is. `output` may be empty, and is valid until the next step. */
 enum decompressor_state decompressor_step(struct decompressor *decompressor, struct text *input,
                                           struct text *output);
-/* What a decompressor needs for the first stream of this file. */
-uint64_t decompressor_memory_needed(struct text file);
+/* For the first stream of a file, which starts with these DECOMPRESSOR_HEAD_BYTES. */
+uint64_t decompressor_memory_needed(struct text head);
 
 #endif

@@ -1,6 +1,7 @@
 #include "common/input/own_files.h"
 
 #include "common/input/lines.h"
+#include "common/input/real_path.h"
 #include "common/job/checksummed_file.h"
 #include "common/job/layout.h"
 #include "common/memory.h"
@@ -133,7 +134,7 @@ enum file_origin own_files_origin(const struct own_files *own, const char *path,
                                   const struct stat *status)
 {
     enum file_origin origin = ORIGIN_USER;
-    char *real = own->count ? realpath(path, NULL) : NULL;
+    char *real = own->count ? real_path(path) : NULL;
     for (size_t i = 0; real && origin == ORIGIN_USER && i < own->count; i++)
         origin = origin_by_manifest(&own->directories[i], real, status);
     for (size_t i = 0; real && origin == ORIGIN_USER && i < own->count; i++)

@@ -16,14 +16,16 @@
 enum {
     BLOCK_BYTES = 256 << 10,
     RELEASE_BYTES = 8 << 20,
+    SMALL_FILE_BYTES = 64 << 10, /* cheaper to read than to map */
 };
 
 struct input_reader {
     struct input_settings settings;
     struct input_layout layout;
     struct mapped_file file; /* all of it, also for a slice */
+    char *small_file;        /* what `file` shows, unless that is mapped */
     size_t released_bytes;
-    int fd; /* of a pipe, or -1 */
+    int fd; /* zeroed, it is stdin */
     struct parquet parquet;
     struct byte_source *source; /* NULL where the file itself is plain UTF-8 */
     struct long_buffer held;    /* what came of the source */
@@ -63,7 +65,7 @@ static struct byte_source *open_source(const struct input_reader *reader, const 
 {
     const struct byte_source_settings settings = {
         reader->layout.name, encoding, {reader->settings.memory_bytes, reader->settings.threads}};
-    return reader->file.mapping ? byte_source_of_mapping(&reader->file, settings)
+    return reader->file.bytes ? byte_source_of_mapping(&reader->file, settings)
                                 : byte_source_of_pipe(reader->fd, settings);
 }
 
@@ -106,7 +108,7 @@ static void choose_source(struct input_reader *reader, const char *path)
         layout->key = text_of("text");
     if (reader->offset > 0 || is_copy(path, &reader->settings))
         return;
-    bool is_plain_file = reader->file.mapping && compression_of(file) == COMPRESSION_PLAIN;
+    bool is_plain_file = reader->file.bytes && compression_of(file) == COMPRESSION_PLAIN;
     if (is_plain_file)
         compression_refuse_stub(layout->name, file.length);
     if (layout->format == FORMAT_PARQUET) {
@@ -149,39 +151,48 @@ static void start(struct input_reader *reader, const struct slice *slice)
     reader->unread = text_between(text_end(skipped), text_end(reader->unread));
 }
 
-static struct input_reader *create(const struct input_settings *settings)
+/* Returns the size of a regular file. Anything else is left to be read as a pipe. */
+static uint64_t open_file(struct input_reader *reader, const char *path, const char *name)
 {
-    struct input_reader *reader = allocate(1, sizeof *reader);
-    reader->settings = *settings;
-    reader->fd = -1;
-    return reader;
+    struct stat status;
+    reader->fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (reader->fd < 0 || fstat(reader->fd, &status) != 0)
+        fail_errno("cannot read %s", name);
+    if (!S_ISREG(status.st_mode))
+        return 0;
+    /* Files that claim to be empty, as those in /proc do, have to be read to be believed. */
+    if (status.st_size < SMALL_FILE_BYTES) {
+        reader->small_file = reallocate(NULL, SMALL_FILE_BYTES + MAPPED_PADDING_BYTES, 1);
+        size_t length = 0;
+        for (ssize_t count = 1; count > 0 && length < SMALL_FILE_BYTES; length += (size_t)count)
+            if ((count = pread(reader->fd, reader->small_file + length, SMALL_FILE_BYTES - length, (off_t)length)) < 0)
+                fail_errno("cannot read %s", name);
+        memset(reader->small_file + length, 0, MAPPED_PADDING_BYTES);
+        if (length < SMALL_FILE_BYTES)
+            reader->file = (struct mapped_file){.bytes = reader->small_file, .length = length};
+    } else {
+        reader->file = mapped_file_open(path);
+    }
+    return reader->file.length;
 }
 
 struct input_reader *input_open(const char *path, const struct input_settings *settings)
 {
-    struct input_reader *reader = create(settings);
+    struct input_reader *reader = allocate(1, sizeof *reader);
+    reader->settings = *settings;
     const bool is_stdin = strcmp(path, "-") == 0;
-    const char *name = is_stdin ? "standard input" : path;
-    struct stat status;
-    reader->fd =
-        is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
-    if (reader->fd < 0 || fstat(reader->fd, &status) != 0)
-        fail_errno("cannot read %s", name);
-    /* Files that claim to be empty, as those in /proc do, have to be read to be believed. */
-    if (!is_stdin && S_ISREG(status.st_mode) && status.st_size > 0)
-        reader->file = mapped_file_open(path);
-    else if (S_ISREG(status.st_mode))
-        compression_refuse_stub(name, 0);
-    start(reader, &(struct slice){path, name, 0, reader->file.length});
+    uint64_t length = is_stdin ? 0 : open_file(reader, path, path);
+    start(reader, &(struct slice){path, is_stdin ? "standard input" : path, 0, length});
     return reader;
 }
 
 struct input_reader *input_open_slice(const struct slice *slice,
                                       const struct input_settings *settings)
 {
-    struct input_reader *reader = create(settings);
-    reader->file = mapped_file_open(slice->path);
-    if (slice->offset > reader->file.length || slice->length > reader->file.length - slice->offset)
+    struct input_reader *reader = allocate(1, sizeof *reader);
+    reader->settings = *settings;
+    uint64_t length = open_file(reader, slice->path, slice->name);
+    if (slice->offset > length || slice->length > length - slice->offset)
         fail("%s has shrunk since this run began; run the command again", slice->name);
     start(reader, slice);
     return reader;
@@ -205,13 +216,14 @@ void input_close_quietly(struct input_reader *reader)
     byte_source_free(reader->source);
     parquet_free(&reader->parquet);
     mapped_file_close(&reader->file);
-    if (reader->fd >= 0)
+    if (reader->fd != STDIN_FILENO)
         close(reader->fd);
     long_buffer_free(&reader->held);
     long_buffer_free(&reader->text);
     free(reader->scratch.bytes);
     free(reader->layout.doubt);
     free(reader->header);
+    free(reader->small_file);
     free(reader);
 }
 
@@ -414,9 +426,13 @@ uint64_t input_memory_needed(const struct slice *slice, const struct input_setti
         return 0;
     if (input_format_chosen(settings, slice->name) == FORMAT_PARQUET)
         return PARQUET_MEMORY_BYTES;
-    struct mapped_file file = mapped_file_open(slice->path);
-    uint64_t bytes = decompressor_memory_needed((struct text){file.bytes, file.length});
-    mapped_file_close(&file);
+    char head[DECOMPRESSOR_HEAD_BYTES];
+    int fd = open(slice->path, O_RDONLY | O_CLOEXEC);
+    ssize_t length = fd < 0 ? -1 : read(fd, head, sizeof head);
+    if (length < 0)
+        fail_errno("cannot read %s", slice->name);
+    close(fd);
+    uint64_t bytes = decompressor_memory_needed((struct text){head, (size_t)length});
     return bytes == 0 && conversion(settings->encoding) ? INPUT_CONVERSION_BYTES : bytes;
 }
 

@@ -13,6 +13,8 @@ enum {
     LEAST_BYTES_PER_SHARD = 1 << 20,
     MAX_CHOSEN_SHARDS = 256,
     SEARCH_BYTES = 1 << 20,
+    MOST_ARGUMENT_BYTES = 256 << 10, /* for the slices on a task's command line */
+    SLICE_ARGUMENT_BYTES = 80,       /* beside its path and its name */
 };
 
 static uint64_t divide_up(uint64_t amount, uint64_t divisor)
@@ -63,6 +65,7 @@ struct splitter {
     struct chunk_plan plan;
     uint64_t position; /* in all the texts together */
     uint64_t chunk_bytes;
+    size_t argument_bytes; /* of the open chunk */
 };
 
 /* A text that is being cut. */
@@ -106,13 +109,15 @@ static uint64_t room_in_chunk(const struct splitter *splitter)
     return splitter->chunk_bytes - splitter->position % splitter->chunk_bytes;
 }
 
-static void add_piece(struct splitter *splitter, struct piece piece)
+static void add_piece(struct splitter *splitter, const struct slice *file, struct piece piece)
 {
     struct chunk_plan *plan = &splitter->plan;
     chunk_plan_add_piece(plan, piece);
-    if (piece.plain_bytes >= room_in_chunk(splitter) ||
-        plan->piece_count - chunk_plan_start(plan, plan->chunk_count) == SPLIT_MAX_PIECES)
+    splitter->argument_bytes += strlen(file->path) + strlen(file->name) + SLICE_ARGUMENT_BYTES;
+    if (piece.plain_bytes >= room_in_chunk(splitter) || splitter->argument_bytes >= MOST_ARGUMENT_BYTES) {
         chunk_plan_end_chunk(plan);
+        splitter->argument_bytes = 0;
+    }
     splitter->position += piece.plain_bytes;
 }
 
@@ -129,7 +134,7 @@ static void split_text(struct splitter *splitter, uint64_t number, const struct 
         end = aim >= file->length ? file->length
               : text.layout       ? next_record_start(&text, offset, aim)
                                   : next_line_start(&text.file, aim - 1, settings->cut_at_cr);
-        add_piece(splitter, (struct piece){number, offset, end - offset, end - offset});
+        add_piece(splitter, file, (struct piece){number, offset, end - offset, end - offset});
     }
     if (text.reader)
         input_close_quietly(text.reader);
@@ -147,7 +152,7 @@ struct chunk_plan split_texts(const struct job_texts *texts, const struct split_
     for (size_t i = 0; i < texts->count; i++) {
         const struct job_text *text = &texts->items[i];
         if (text->memory_needed)
-            add_piece(&splitter, (struct piece){i, 0, text->file.length, text->plain_bytes});
+            add_piece(&splitter, &text->file, (struct piece){i, 0, text->file.length, text->plain_bytes});
         else
             split_text(&splitter, i, &text->file);
     }

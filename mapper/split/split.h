@@ -7,10 +7,6 @@
 #include "common/input/chunk_plan.h"
 #include "mapper/split/texts.h"
 
-enum {
-    SPLIT_MAX_PIECES = 500 /* in a chunk, so that its command line stays short enough */
-};
-
 struct split_settings {
     uint64_t chunk_bytes, workers;
     uint64_t shards;      /* 0 to choose them from the input */

@@ -2,6 +2,7 @@
 
 #include "common/files.h"
 #include "common/input/formats/layout.h"
+#include "common/input/real_path.h"
 #include "common/input/walk.h"
 #include "common/job/layout.h"
 #include "runner/inputs/input_list.h"
@@ -52,16 +53,15 @@ static void add_file(struct finder *finder, const char *path, const char *name)
  * claim to be empty, as those in /proc do, have to be read to be believed. */
 static char *lasting_path(const char *path)
 {
-    if (strcmp(path, "-") == 0) {
-        if (lseek(STDIN_FILENO, 0, SEEK_CUR) != 0)
-            return NULL;
-        path = "/proc/self/fd/0";
-    }
+    const bool is_stdin = strcmp(path, "-") == 0;
+    if (is_stdin && lseek(STDIN_FILENO, 0, SEEK_CUR) != 0)
+        return NULL;
+    path = is_stdin ? "/proc/self/fd/0" : path;
     struct stat status, found;
     bool is_file = stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
-    char *resolved = is_file ? realpath(path, NULL) : NULL;
-    if (resolved && stat(resolved, &found) == 0 && same_file(&status, &found) &&
-        access(resolved, R_OK) == 0)
+    char *resolved = is_file ? real_path(path) : NULL;
+    if (resolved && (strcmp(resolved, path) == 0 || (stat(resolved, &found) == 0 && same_file(&status, &found))) &&
+        (!is_stdin || access(resolved, R_OK) == 0))
         return resolved;
     free(resolved);
     return NULL;
