@@ -46,7 +46,8 @@ static void encode_file_header(uint8_t header[FILE_HEADER_BYTES], const struct b
 
 struct block_writer block_writer_create(const char *path, const struct block_format *format)
 {
-    struct block_writer writer = {.file = output_file_create(path), .holds_descriptor = start_holding()};
+    struct block_writer writer = {.file = output_file_create(path),
+                                  .holds_descriptor = start_holding()};
     uint8_t header[FILE_HEADER_BYTES];
     encode_file_header(header, format);
     output_file_write(writer.file, header, sizeof header);

@@ -7,8 +7,8 @@
  *       merge_queue_settle(&queue, read_record(least), precedes);
  *   }
  *
- * Only n-gram counts have a merger of their own (grams/gram_merger.h), since their keys are integers
- * that it can compare without a branch. */
+ * Only n-gram counts have a merger of their own (grams/gram_merger.h), since their keys are
+ * integers that it can compare without a branch. */
 #ifndef COMMON_MERGE_QUEUE_H
 #define COMMON_MERGE_QUEUE_H
 

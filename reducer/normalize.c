@@ -29,7 +29,7 @@ static void set_discounts(const struct normalize_settings *settings, const struc
             choose_discounts(settings, &histograms[ADJUSTED_COUNTS], &discounts[ADJUSTED_COUNTS]);
         bool raw = order == 1 ||
                    choose_discounts(settings, &histograms[RAW_COUNTS], &discounts[RAW_COUNTS]) ||
- settings->order > MAX_TABLE_ORDER;
+                   settings->order > MAX_TABLE_ORDER;
         if (!adjusted || !raw)
             task_report_add_warning(
                 "the text is too small or too repetitive to estimate the discounts of "
@@ -44,7 +44,9 @@ static void set_discounts(const struct normalize_settings *settings, const struc
 static void count_grams(const struct shard_totals *sum, const struct vocabulary *vocabulary,
                         struct totals_summary *summary)
 {
-    static const char *const names[MAX_ORDER + 1] = {"", "unigrams", "bigrams", "trigrams", "4grams", "5grams", "6grams", "7grams", "8grams", "9grams", "10grams"};
+    static const char *const names[MAX_ORDER + 1] = {"",       "unigrams", "bigrams", "trigrams",
+                                                     "4grams", "5grams",   "6grams",  "7grams",
+                                                     "8grams", "9grams",   "10grams"};
     for (word_id word = 1; word <= vocabulary->size; word++)
         summary->grams[1] += vocabulary_count(vocabulary, word) > 0;
     for (unsigned order = MIN_ORDER; order <= summary->order; order++) {

@@ -43,17 +43,17 @@ static json_t *describe(const struct merged_model *model, const struct descripti
     json_t *discount = summary->smoothing == SMOOTHING_MKN
                            ? json_null()
                            : json_real(summary->discounts[MIN_ORDER][RAW_COUNTS].by_count[1]);
-    json_t *description = json_pack(
-        "{ss si ss si ss ss ss so sI sI sI so* ss so}", "format", "spillgram-model", "version",
-        MODEL_JSON_VERSION, "model_id", model_id, "order", (int)summary->order, "tokenizer",
-        spillgram_tokenizer_kind_name(text.kind), "text_settings", flags->tokenizer, "smoothing",
-        smoothing_name((enum smoothing)summary->smoothing), "discount", discount, "max_followers",
-        (json_int_t)suggestions->max_followers, "min_bigram_count",
-        (json_int_t)suggestions->min_bigram_count, "min_ngram_count",
-        (json_int_t)suggestions->min_ngram_count, "max_size",
-        flags->max_size ? json_integer((json_int_t)flags->max_size) : NULL, "case",
-        text.keep_case ? "keep" : letter_case, "excluded_words",
-        list_excluded(suggestions->excluded_path));
+    json_t *description =
+        json_pack("{ss si ss si ss ss ss so sI sI sI so* ss so}", "format", "spillgram-model",
+                  "version", MODEL_JSON_VERSION, "model_id", model_id, "order", (int)summary->order,
+                  "tokenizer", spillgram_tokenizer_kind_name(text.kind), "text_settings",
+                  flags->tokenizer, "smoothing", smoothing_name((enum smoothing)summary->smoothing),
+                  "discount", discount, "max_followers", (json_int_t)suggestions->max_followers,
+                  "min_bigram_count", (json_int_t)suggestions->min_bigram_count, "min_ngram_count",
+                  (json_int_t)suggestions->min_ngram_count, "max_size",
+                  flags->max_size ? json_integer((json_int_t)flags->max_size) : NULL, "case",
+                  text.keep_case ? "keep" : letter_case, "excluded_words",
+                  list_excluded(suggestions->excluded_path));
     free(model_id);
     return description;
 }

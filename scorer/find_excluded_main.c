@@ -9,7 +9,8 @@ int main(int argc, char **argv)
     const struct option_spec options[] = {
         {"--words FILE...", OPTION_LIST, &lists, REQUIRED, "one word a line"},
         {"--vocabulary FILE", OPTION_TEXT, &vocabulary_path, REQUIRED, "from merge-vocabulary"},
-        {"--tokenizer SETTINGS", OPTION_TEXT, &tokenizer, OPTIONAL, "as the text was counted (words)"},
+        {"--tokenizer SETTINGS", OPTION_TEXT, &tokenizer, OPTIONAL,
+         "as the text was counted (words)"},
         {"--output FILE", OPTION_TEXT, &path, REQUIRED, "for score and the exports"},
     };
     const struct command_spec command = {

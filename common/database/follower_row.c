@@ -9,8 +9,8 @@ char *follower_table_sql(unsigned order)
     return format_string("CREATE TABLE followers%u(%.*sfirst INTEGER,\n"
                          "  words BLOB, counts BLOB, repeats BLOB, PRIMARY KEY (%.*sfirst)) "
                          "WITHOUT ROWID;",
-                         order, (int)(strlen(columns) / (MAX_TABLE_ORDER - 1) * (order - 1)), columns,
-                         (int)(strlen(key) / (MAX_TABLE_ORDER - 1) * (order - 1)), key);
+                         order, (int)(strlen(columns) / (MAX_TABLE_ORDER - 1) * (order - 1)),
+                         columns, (int)(strlen(key) / (MAX_TABLE_ORDER - 1) * (order - 1)), key);
 }
 
 static bool holds_numbers(struct text blob, size_t size)

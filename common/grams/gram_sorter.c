@@ -104,8 +104,9 @@ static void spill_and_free_buffers(struct gram_sorter *sorter)
 void gram_sorter_make_room(struct gram_sorter *sorter, size_t needed_bytes)
 {
     if (needed_bytes > sorter->budget_bytes)
-        fail_needs_memory(0, "one context's followers do not fit in memory; raise --memory or lower "
-             "--max-followers");
+        fail_needs_memory(0,
+                          "one context's followers do not fit in memory; raise --memory or lower "
+                          "--max-followers");
     spill_and_free_buffers(sorter);
     allocate_buffers(sorter);
 }

@@ -46,7 +46,8 @@ static bool next_line(struct word_collector *collector, struct text *line)
 static bool is_number(struct text cell)
 {
     size_t digit = cell.length > 1 && is_one_of(cell.bytes[0], "+-.");
-    return consists_of(cell, "0123456789+-.,eE%' \u00a0\u202f") && is_one_of(cell.bytes[digit], "0123456789");
+    return consists_of(cell, "0123456789+-.,eE%' \u00a0\u202f") &&
+           is_one_of(cell.bytes[digit], "0123456789");
 }
 
 static struct text take_cell(struct text *line, const char *separator)
@@ -91,7 +92,8 @@ static const char *find_separator(const struct sample *sample, enum tokenizer_ki
         for (size_t line = 0; line < sample->count; line++)
             lines += separates(separators[i], sample->lines[line], kind);
         /* Half will do, if the rest can be a heading. */
-        if (2 * lines + separates(separators[i], sample->lines[sample->count - 1], kind) > sample->count)
+        if (2 * lines + separates(separators[i], sample->lines[sample->count - 1], kind) >
+            sample->count)
             return separators[i];
     }
     return NULL;
@@ -141,7 +143,8 @@ static struct layout find_layout(struct word_collector lines)
     if (!sample.count)
         return layout;
     layout.separator = find_separator(&sample, lines.settings.kind);
-    if (!layout.separator && is_quoted_tsv(sample.lines[sample.count - 1], sample.lines[sample.count / 2]))
+    if (!layout.separator &&
+        is_quoted_tsv(sample.lines[sample.count - 1], sample.lines[sample.count / 2]))
         layout.separator = "\t";
     size_t numbers[MAX_COLUMNS] = {0}, filled[MAX_COLUMNS] = {0};
     for (size_t line = 0; line < sample.count; line++) {
@@ -157,7 +160,8 @@ static struct layout find_layout(struct word_collector lines)
         else if (2 * filled[column] >= sample.count)
             layout.word_column = column;
     }
-    layout.lacks_pronunciations = !layout.separator && (2 * filled[1] < sample.count || layout.number_column == 1);
+    layout.lacks_pronunciations =
+        !layout.separator && (2 * filled[1] < sample.count || layout.number_column == 1);
     if (layout.number_column != NO_COLUMN && layout.number_column != layout.word_column)
         find_heading(&sample, &layout);
     return layout;
@@ -203,7 +207,8 @@ void columns_add_words(struct word_collector *collector)
         next_line(collector, &line);
     if (layout.heading_lines && !layout.has_named_columns)
         warning("%s, up to line %zu, is left out as a heading: it lacks the number that the other "
-                "lines have", collector->name, collector->line_number);
+                "lines have",
+                collector->name, collector->line_number);
     while (next_line(collector, &line)) {
         struct text word = word_of(line, &layout, collector->settings.kind);
         if (word.length && !is_marker(word))

@@ -101,10 +101,10 @@ static void add_markers(struct vocabulary_writer *writer, const struct vocabular
 void word_choice_write(const struct word_choice *choice, struct word_collector collector,
                        const struct vocabulary *known, const char *path)
 {
-    struct candidates candidates = {.choice = choice,
-                                    .known = known,
-                                    .listed =
-                                        lexicon_read(collector, choice->lists, choice->affix_files)};
+    struct candidates candidates = {
+        .choice = choice,
+        .known = known,
+        .listed = lexicon_read(collector, choice->lists, choice->affix_files)};
     struct cutoff cutoff =
         choice->size ? find_cutoff(&candidates, choice->size) : (struct cutoff){0, UINT64_MAX};
     struct vocabulary_writer writer = vocabulary_writer_create(path);
@@ -115,8 +115,9 @@ void word_choice_write(const struct word_choice *choice, struct word_collector c
         cutoff.ties -= next.count == cutoff.count;
         add_markers(&writer, known, &markers_done, &next.word);
         if (next.id == NO_WORD)
-            vocabulary_writer_add(&writer, next.word,
-                                  word_list_spelling(&candidates.listed, candidates.listed_taken - 1), 0);
+            vocabulary_writer_add(
+                &writer, next.word,
+                word_list_spelling(&candidates.listed, candidates.listed_taken - 1), 0);
         else
             vocabulary_writer_add(&writer, next.word, vocabulary_spelling(known, next.id),
                                   next.count);

@@ -27,7 +27,8 @@ struct word_choice {
 // clang-format on
 
 /* Writes the words that stay as a vocabulary file; one that is only listed has the count 0.
- * `known` has the counts, and may have the size 0. `collector` says how the lists' words are folded. Fails if no word stays. */
+ * `known` has the counts, and may have the size 0. `collector` says how the lists' words are
+ * folded. Fails if no word stays. */
 void word_choice_write(const struct word_choice *choice, struct word_collector collector,
                        const struct vocabulary *known, const char *path);
 

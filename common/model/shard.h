@@ -33,8 +33,10 @@ struct shard_set {
     unsigned model_order;
 };
 
-/* Asks for more memory, for a task whose readers of all shards, `reader_bytes`, leave it too little. */
-_Noreturn void shard_set_fail_too_many(struct shard_set set, size_t reader_bytes, size_t memory_bytes);
+/* Asks for more memory, for a task whose readers of all shards, `reader_bytes`, leave it too
+ * little. */
+_Noreturn void shard_set_fail_too_many(struct shard_set set, size_t reader_bytes,
+                                       size_t memory_bytes);
 
 /* Reads one order of a set as one sorted stream. Memory: BLOCK_BYTES for each shard.
  *

@@ -69,7 +69,8 @@ void vocabulary_fail_too_large(const struct vocabulary *vocabulary, size_t memor
     vocabulary_fail_needing(vocabulary, 0, memory_bytes);
 }
 
-void vocabulary_fail_needing(const struct vocabulary *vocabulary, size_t needed_bytes, size_t memory_bytes)
+void vocabulary_fail_needing(const struct vocabulary *vocabulary, size_t needed_bytes,
+                             size_t memory_bytes)
 {
     fail_needs_memory(needed_bytes,
                       "a vocabulary of %u words needs more than the %zu MB that a task can have; "

@@ -84,7 +84,8 @@ void vocabulary_check_fits_order(uint64_t size, unsigned order);
 /* Asks for more memory, for a task whose tables by word outgrow its `memory_bytes`. */
 _Noreturn void vocabulary_fail_too_large(const struct vocabulary *vocabulary, size_t memory_bytes);
 /* The same, where it knows its need. */
-_Noreturn void vocabulary_fail_needing(const struct vocabulary *vocabulary, size_t needed_bytes, size_t memory_bytes);
+_Noreturn void vocabulary_fail_needing(const struct vocabulary *vocabulary, size_t needed_bytes,
+                                       size_t memory_bytes);
 
 /* The shard of every n-gram whose pivot is this word. */
 size_t shard_of_word(struct text word, size_t shard_count);

@@ -4,13 +4,14 @@
 #include "common/input/reader.h"
 #include "common/progress.h"
 #include "common/utf8.h"
-#include "lib/text/characters.h"
 
 #include <stdlib.h>
+#include <utf8proc.h>
 
 enum {
     LIST_MAX_BYTES = 256 << 20,
     NAMED_LINES = 5,
+    NEXT_LINE = 0x85,
     BYTE_ORDER_MARK = 0xfeff,
     /* Beside a word's own bytes: malloc's share, its slot in the list, and the sort's. */
     BYTES_PER_WORD = 64,
@@ -21,8 +22,10 @@ static bool is_padding(int32_t code, enum tokenizer_kind kind)
 {
     if (code == BYTE_ORDER_MARK || code == '\0' || code == '\x1a')
         return true;
-    return character_traits(code) & CHARACTER_SPACE &&
-           (code < 0x80 || kind != TOKENIZER_WHITESPACE);
+    if (code < 0x80)
+        return code == ' ' || (code >= '\t' && code <= '\r');
+    return kind != TOKENIZER_WHITESPACE &&
+           (code == NEXT_LINE || utf8proc_category_string(code)[0] == 'Z');
 }
 
 void word_collector_begin_file(struct word_collector *collector, struct text content,
@@ -70,9 +73,11 @@ static void store_word(struct word_collector *collector, struct text word, struc
         spelling.length = 0;
     collector->used_bytes += BYTES_PER_WORD + word.length + spelling.length;
     if (collector->memory_bytes && collector->used_bytes > collector->memory_bytes)
-        fail_needs_memory(0, "%s, line %zu: the %zu words so far fill the %zu MB that they may use; raise --memory, "
-             "or give a shorter list (a .dic without its .aff beside it gives only the stems)",
-             collector->name, collector->line_number, list->count, collector->memory_bytes >> 20);
+        fail_needs_memory(
+            0,
+            "%s, line %zu: the %zu words so far fill the %zu MB that they may use; raise --memory, "
+            "or give a shorter list (a .dic without its .aff beside it gives only the stems)",
+            collector->name, collector->line_number, list->count, collector->memory_bytes >> 20);
     char *copy = allocate(word.length + spelling.length + 2, 1);
     memcpy((char *)mempcpy(copy, word.bytes, word.length) + 1, spelling.bytes, spelling.length);
     list->words = grow_array(list->words, &list->capacity, list->count + 1, sizeof *list->words);
@@ -93,8 +98,7 @@ bool word_collector_try(struct word_collector *collector, struct text written)
     bool is_whole = text_equal(text_of(folded), token->word);
     free(folded);
     if (is_whole)
-        store_word(collector, collector->settings.keep_case ? written : token->word,
-                   written);
+        store_word(collector, collector->settings.keep_case ? written : token->word, written);
     return is_whole;
 }
 
@@ -110,7 +114,8 @@ void word_collector_add(struct word_collector *collector, struct text written)
     struct text quoted = utf8_quotable_start(written);
     warning("%s, line %zu is left out: '%.*s%s' is not one word to the %s tokenizer",
             collector->name, collector->line_number, (int)quoted.length, quoted.bytes,
-            quoted.length < written.length ? "..." : "", spillgram_tokenizer_kind_name(collector->settings.kind));
+            quoted.length < written.length ? "..." : "",
+            spillgram_tokenizer_kind_name(collector->settings.kind));
 }
 
 static bool shows_lower_case(struct text word)

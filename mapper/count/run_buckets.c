@@ -35,8 +35,7 @@ struct run_buckets run_buckets_plan(const struct run_vocabulary *vocabulary, str
         word_id word = plan.pivots[i];
         uint32_t keys = vocabulary->counts[word] + (word == vocabulary->word_of_token[carried]);
         if (!last || last->shard != vocabulary->shards[word] ||
-            last->pivot_count == 1U << pivot_bits ||
-            start + keys - last->start > BUCKET_KEYS) {
+            last->pivot_count == 1U << pivot_bits || start + keys - last->start > BUCKET_KEYS) {
             plan.buckets = grow_array(plan.buckets, &capacity, plan.count + 1, sizeof *last);
             last = &plan.buckets[plan.count++];
             *last = (struct run_bucket){start, vocabulary->shards[word], i, 0};

@@ -176,8 +176,7 @@ ALWAYS_INLINE void sort_and_write(const struct run_sorter *sorter, struct token_
             const void *sorted =
                 sort_bucket(key_address(sorter->keys, bucket->start, layout), sorter->spare_keys,
                             count, layout.rest_bits + bit_width(bucket->pivot_count - 1), layout);
-            write_counted_keys(writer, sorted, count,
-                               plan->pivots + bucket->first_pivot, layout);
+            write_counted_keys(writer, sorted, count, plan->pivots + bucket->first_pivot, layout);
             progress_tick();
         }
         gram_writer_end_stream(writer);
@@ -190,8 +189,9 @@ HOT_LOOPS void run_sort_and_write(const struct run_sorter *sorter, struct token_
 {
     vocabulary_check_fits_order(vocabulary->size, sorter->order);
     unsigned word_bits = bit_width(vocabulary->size), rest_bits = (sorter->order - 1) * word_bits;
-    struct run_buckets plan = run_buckets_plan(
-        vocabulary, span, sorter->shard_count, (unsigned)min_u64(BUCKET_PIVOT_BITS, 128 - rest_bits));
+    struct run_buckets plan =
+        run_buckets_plan(vocabulary, span, sorter->shard_count,
+                         (unsigned)min_u64(BUCKET_PIVOT_BITS, 128 - rest_bits));
     if (rest_bits + BUCKET_PIVOT_BITS > 64)
         sort_and_write(sorter, span, &plan, (struct key_layout){WIDE_KEYS, word_bits, rest_bits});
     else

@@ -64,15 +64,13 @@ static const struct gram *sort_spellings(const struct token_words *words, struct
         while (end < count && sorted[end].rest == sorted[start].rest)
             end++;
         if (end - start > 1)
-            qsort_r(sorted + start, end - start, sizeof *sorted, compare_spellings,
-                    (void *)words);
+            qsort_r(sorted + start, end - start, sizeof *sorted, compare_spellings, (void *)words);
     }
     return sorted;
 }
 
-struct run_vocabulary run_vocabulary_build(const struct token_words *words,
-                                           struct token_span span, size_t shard_count,
-                                           struct array_writer *words_file)
+struct run_vocabulary run_vocabulary_build(const struct token_words *words, struct token_span span,
+                                           size_t shard_count, struct array_writer *words_file)
 {
     uint32_t token_limit = words->limit;
     uint64_t *tallies = tally_tokens(span, token_limit);

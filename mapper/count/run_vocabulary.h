@@ -26,9 +26,8 @@ struct run_vocabulary {
 };
 
 /* Also writes the run's spellings, as one array. */
-struct run_vocabulary run_vocabulary_build(const struct token_words *words,
-                                           struct token_span span, size_t shard_count,
-                                           struct array_writer *words_file);
+struct run_vocabulary run_vocabulary_build(const struct token_words *words, struct token_span span,
+                                           size_t shard_count, struct array_writer *words_file);
 void run_vocabulary_free(struct run_vocabulary *vocabulary);
 
 #endif

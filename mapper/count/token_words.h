@@ -1,8 +1,8 @@
 /* The word that each token counts as, where that is not simply the tokenizer's.
  *
  * Under --case keep a token counts as its spelling, but as its usual spelling at the start of a
- * sentence. There it gets a second number, above the tokenizer's. In a closed vocabulary a word that
- * was not chosen counts as <unk>. */
+ * sentence. There it gets a second number, above the tokenizer's. In a closed vocabulary a word
+ * that was not chosen counts as <unk>. */
 #ifndef MAPPER_COUNT_TOKEN_WORDS_H
 #define MAPPER_COUNT_TOKEN_WORDS_H
 

@@ -60,10 +60,12 @@ static struct run_spelling standing_word(const struct vocabulary *chosen, word_i
                                      .spelling = vocabulary_spelling(chosen, index + 1)};
     if (chosen->size || index >= LENGTH_OF(markers))
         return (struct run_spelling){0};
-    return (struct run_spelling){.word = text_of(markers[index]), .spelling = text_of(markers[index])};
+    return (struct run_spelling){.word = text_of(markers[index]),
+                                 .spelling = text_of(markers[index])};
 }
 
-static struct word_totals write_words(struct spelling_merger *merger, const struct vocabulary *chosen,
+static struct word_totals write_words(struct spelling_merger *merger,
+                                      const struct vocabulary *chosen,
                                       struct vocabulary_writer *writer)
 {
     struct word_totals totals = {0};
@@ -113,7 +115,8 @@ void merge_vocabulary(const struct merge_vocabulary_settings *settings)
     struct spelling_merger *merger =
         spelling_merger_open(lists, run_count, settings->maps_path, settings->memory_bytes);
     struct vocabulary_writer writer = vocabulary_writer_create(settings->vocabulary_path);
-    struct vocabulary chosen = settings->chosen_path ? vocabulary_open(settings->chosen_path) : (struct vocabulary){0};
+    struct vocabulary chosen =
+        settings->chosen_path ? vocabulary_open(settings->chosen_path) : (struct vocabulary){0};
     report_totals(write_words(merger, &chosen, &writer), settings->chosen_path);
     if (settings->chosen_path)
         vocabulary_close(&chosen);

@@ -9,8 +9,10 @@ int main(int argc, char **argv)
         {"--words FILE...", OPTION_LIST, &settings.word_files, REQUIRED,
          "from count, in the input's order"},
         {"--vocabulary FILE", OPTION_TEXT, &settings.vocabulary_path, REQUIRED, "to write"},
-        {"--maps FILE", OPTION_TEXT, &settings.maps_path, OPTIONAL, "to write, for reconcile; a survey has none"},
-        {"--chosen FILE", OPTION_TEXT, &settings.chosen_path, OPTIONAL, "from choose-vocabulary; its words get an id, seen or not"},
+        {"--maps FILE", OPTION_TEXT, &settings.maps_path, OPTIONAL,
+         "to write, for reconcile; a survey has none"},
+        {"--chosen FILE", OPTION_TEXT, &settings.chosen_path, OPTIONAL,
+         "from choose-vocabulary; its words get an id, seen or not"},
         {"--memory SIZE", OPTION_SIZE, &settings.memory_bytes, OPTIONAL,
          "this task's share (512M)"},
     };

@@ -3,11 +3,13 @@
 
 int main(int argc, char **argv)
 {
-    static struct reconcile_settings settings = {.order = 3, .shard_count = 1, .memory_bytes = DEFAULT_TASK_MEMORY};
+    static struct reconcile_settings settings = {
+        .order = 3, .shard_count = 1, .memory_bytes = DEFAULT_TASK_MEMORY};
     const struct option_spec options[] = {
         {"--runs FILE...", OPTION_LIST, &settings.run_files, REQUIRED,
          "from count, in the input's order"},
-        {"--shards N", OPTION_NUMBER, &settings.shard_count, OPTIONAL, "how many each of those files holds (1)"},
+        {"--shards N", OPTION_NUMBER, &settings.shard_count, OPTIONAL,
+         "how many each of those files holds (1)"},
         {"--shard N", OPTION_NUMBER, &settings.shard, OPTIONAL, "the one to merge, from 0 (0)"},
         {"--vocabulary FILE", OPTION_TEXT, &settings.vocabulary_path, REQUIRED,
          "from merge-vocabulary"},

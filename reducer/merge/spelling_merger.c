@@ -64,9 +64,11 @@ static size_t pending_capacity_for(size_t run_count, size_t memory_bytes)
 {
     size_t bytes_per_run = memory_bytes / 2 / (run_count + 1);
     if (bytes_per_run < sizeof(struct run_cursor) + MIN_PENDING_IDS * sizeof(word_id))
-        fail_needs_memory(0, "%zu runs are too many to merge in %zu MB; raise --memory, or count again with "
-             "--force and a higher --spill-entries",
-             run_count, memory_bytes >> 20);
+        fail_needs_memory(
+            0,
+            "%zu runs are too many to merge in %zu MB; raise --memory, or count again with "
+            "--force and a higher --spill-entries",
+            run_count, memory_bytes >> 20);
     return min_u64(MAX_PENDING_IDS, (bytes_per_run - sizeof(struct run_cursor)) / sizeof(word_id));
 }
 

@@ -84,8 +84,11 @@ static void open_scorer(struct scorer *scorer, const struct score_settings *sett
     size_t limit = min_u64(scorer->flags->max_followers, model->vocabulary.size);
     size_t fixed_bytes = OVERHEAD_BYTES + suggester_memory_bytes(model, limit);
     if (fixed_bytes >= model->memory_bytes)
-        fail_needs_memory(2 * fixed_bytes, "lists of %zu followers out of %u words need more than the %zu MB that a task can "
-                          "have; raise --memory, or lower --max-followers", limit, model->vocabulary.size, model->memory_bytes >> 20);
+        fail_needs_memory(
+            2 * fixed_bytes,
+            "lists of %zu followers out of %u words need more than the %zu MB that a task can "
+            "have; raise --memory, or lower --max-followers",
+            limit, model->vocabulary.size, model->memory_bytes >> 20);
     size_t free_bytes = model->memory_bytes - fixed_bytes;
     context_walk_open(&scorer->walk, model, model->order, free_bytes / 3 * 2);
     scorer->barred = suggestion_flags_barred_words(scorer->flags, &model->vocabulary);

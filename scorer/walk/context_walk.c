@@ -85,7 +85,8 @@ ALWAYS_INLINE void read_context(struct context *context, size_t capacity, enum k
         followers[count].counts[RAW_COUNTS] = decoder.gram.count;
         followers[count].counts[ADJUSTED_COUNTS] = decoder.adjusted;
         followers[count++].word = word;
-        support += decoder.gram.count * ((word != end_marker) & (word != skip_marker) & (word != unknown_marker));
+        support += decoder.gram.count *
+                   ((word != end_marker) & (word != skip_marker) & (word != unknown_marker));
     } while (shard_decode_in_pivot(reader, &decoder, width) &&
              key_halves_less(decoder.gram.rest, end, width));
     shard_reader_end_batch(reader, decoder);

@@ -5,6 +5,7 @@
 
 #include "common/model/shard.h"
 
-void counts_load(struct shard_set shards, const char *model_id, size_t memory_bytes, const char *path);
+void counts_load(struct shard_set shards, const char *model_id, size_t memory_bytes,
+                 const char *path);
 
 #endif
