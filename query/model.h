@@ -3,11 +3,11 @@
 #ifndef QUERY_MODEL_H
 #define QUERY_MODEL_H
 
+#include "common/database/connection.h"
 #include "common/grams/gram.h"
 #include "common/text/tokenizer.h"
 #include "lib/model/smoothing.h"
 #include "query/cache.h"
-#include "query/database.h"
 
 #define MODEL_OPTION(directory)                                                                    \
     {                                                                                              \

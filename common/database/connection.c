@@ -1,4 +1,4 @@
-#include "query/database.h"
+#include "common/database/connection.h"
 
 #include "common/database/schema.h"
 #include "common/memory.h"

@@ -1,6 +1,6 @@
 /* One of a model's SQLite files, open for reading. Any failure ends the program with a message. */
-#ifndef QUERY_DATABASE_H
-#define QUERY_DATABASE_H
+#ifndef COMMON_DATABASE_CONNECTION_H
+#define COMMON_DATABASE_CONNECTION_H
 
 #include "common/fail.h"
 #include "lib/base/bytes.h"
