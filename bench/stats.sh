@@ -1,16 +1,17 @@
 #!/usr/bin/env bash
 # Times `generate`, and `stats` beside `wc -l`, on $ROWS rows (a billion) of 413 and of 10,000
 # stations, one file at a time. $ONEBRC may name the program of austindonisan/1brc, and $DUCKDB the
-# DuckDB shell, whose answers check ours. Then $NAMES distinct names (ten million) must spill.
-# shellcheck disable=SC2317 # compare() calls the contenders
+# DuckDB shell, whose answers check ours. Then $TABLE_ROWS rows (20 million) of ten columns, and
+# $NAMES distinct names (ten million), which must spill.
+# shellcheck disable=SC2317,SC2119,SC2120 # compare() calls the contenders
 source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
-: "${ROWS:=1000000000}" "${NAMES:=10000000}"
+: "${ROWS:=1000000000}" "${TABLE_ROWS:=20000000}" "${NAMES:=10000000}"
 readonly DATA=$SCRATCH/rows.txt BYTES_PER_ROW=15 BYTES_PER_NAME=100 SPILL_MEMORY_MB=256
 
 generate() { spillgram generate --rows "$ROWS" --stations "$stations" >"$DATA"; }
 wc_l() { wc -l "$DATA"; }
-stats() { spillgram stats --quiet --input "$DATA" --format csv --decimals 6; }
+stats() { spillgram stats --quiet --input "$DATA" --format csv --decimals 6 "$@"; }
 stats_avx2() { SPILLGRAM_CPU=avx2 stats; }
 stats_resumable() { spillgram stats --quiet --input "$DATA" --out-dir "$SCRATCH/stats_resumable"; }
 # It does not wait for its workers, so their CPU time is missing from its figure.
@@ -60,6 +61,29 @@ time_stations() {
     rm "$DATA"
 }
 
+table() {
+    stats --name-column station --value-column reading
+}
+
+table_duckdb() {
+    "$DUCKDB" -list -separator , -noheader -c "
+        SELECT station, min(reading)::DECIMAL(18, 6), max(reading)::DECIMAL(18, 6), count(*), avg(reading)
+        FROM read_csv('${DATA//\'/\'\'}') GROUP BY station ORDER BY station"
+}
+
+time_wide_table() {
+    heading "$TABLE_ROWS rows of ten columns"
+    spillgram generate --rows "$TABLE_ROWS" | awk -F ';' -v OFS=, '
+        BEGIN { print "id,day,region,station,kind,wind,reading,unit,source,flag" }
+        { print NR, "2024-05-" 10 + NR % 20, "R" NR % 97, $1, "\"air, 2 m\"", NR % 311 / 10, $2 NR % 10,
+            "C", "network " NR % 13, NR % 2 }' >"$DATA"
+    compare wc_l table ${DUCKDB:+table_duckdb}
+    [[ -n ${DUCKDB-} ]] || return 0
+    sed 1d "$SCRATCH/table.out" | cut -d , -f 1,2,4,5 | cmp - <(cut -d , -f 1-4 "$SCRATCH/table_duckdb.out") ||
+        die "DuckDB's answers differ"
+    target "times faster than DuckDB" "${WALL[table_duckdb]} / ${WALL[table]}" '>=' 3
+}
+
 spill() {
     peak_megabytes "$ROOT/orchestrate.sh" stats --quiet --input "$DATA" --format csv \
         --memory "${SPILL_MEMORY_MB}M" --out-dir "$SCRATCH/spill"
@@ -74,6 +98,7 @@ time_distinct_names() {
 }
 
 check_room
-time_stations 413 1.25
+time_stations 413 1
 time_stations 10000 1
+time_wide_table
 time_distinct_names

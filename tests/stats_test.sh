@@ -80,7 +80,7 @@ test_a_bad_first_row_does_not_pass_for_a_header() {
     refuses 'line 2: the value is not a number' 'name,value\na,NaN\nb,1.0\n'
     refuses 'line 1: the value is ambiguous' 'a;1,234\nb;1.0\n'
     local value
-    for value in '–1.0' '−1.0' '(3.5)' '€3.5' '<0.1' "'1.0" '１２' '\x961.0' -inf; do
+    for value in '–1.0' '(3.5)' '€3.5' '<0.1' "'1.0" '１２' '\x961.0' -inf; do
         refuses 'line 1: the value is not a number' "a;$value\nb;1.0\n"
     done
     gives '{b=1.0/1.0/1.0}' 'Title;\nplace;(°C)\nb;1.0\n'
@@ -92,6 +92,84 @@ test_a_title_that_ends_in_a_comma_and_a_number_does_not_choose_the_separator() {
     gives '{a=1.0/2.0/3.0, b;2=5.0/5.0/5.0}' 'a,1\nb;2,5\na,3\n'
     printf '# May 3, 2024\na,1.0\n' | stats --input - 2>log
     expect_text log 'was counted as a row'
+}
+
+test_bad_rows_right_under_a_header_are_not_more_header() {
+    refuses 'line 2: the value is empty' 'name;value\na;\nb;1\n'
+    refuses 'line 2: the value is not a number' 'name;value\na;missing\nb;1\n'
+    refuses 'line 3: the value is not a number' 'name, value\n\na, n.a.\na, 1\n'
+    refuses 'line 2: the separator is missing' 'name;value\na\nb;1\n'
+    refuses 'line 1: the value is not a number' 'a;unknown\na;1\n'
+    gives '{b=1.0/1.0/1.0}' 'Source:;NOAA\nname;value\n;°C\n----\nb;1\n'
+    gives '{b=1.0/1.0/1.0}' 'Weather in Oslo, Norway\nname,value\nb,1\n'
+    gives '{b=1.0/1.0/1.0}' 'Source;NOAA\n\nOrt;Wert\nb;1\n'
+    gives '{b=1.0/1.0/1.0}' 'Where;What\nname;value\nb;1\n'
+    gives '{b=1.0/1.0/1.0, x;=1.0/1.0/1.0}' 'name,value\nx;,1.0\nb,1\nb,1\n'
+}
+
+test_headers_with_digits_and_repeated_headers_are_no_rows() {
+    gives '{a=1.0/2.0/3.0}' 'place,24h_change\na,1\na,3\n'
+    gives '{a=1.0/1.0/1.0}' ',0\na,1\n'
+    gives '{a=1.0/2.0/3.0}' 'sep=|\r\nTitle\r\nx|y|\r\na|1|\r\n\xef\xbb\xbfsep=|\nTitle\nx|y|\na|3|\n'
+    gives '{a=1.0/2.0/3.0}' 'Title\nLand,2023\na,1\nLand,2023\na,3\n' --header
+    gives '{a=1.0/2.0/3.0}' 'a,1\na,1\na,3\n' --header
+    gives '{Land=2023.0/2023.0/2023.0, a=1.5/1.5/1.5}' 'Land,2023\na,1.5\n' 2>log
+    expect_text log "'Land,2023' was counted as a row; if it is a header, add --header"
+    refuses 'add --header' 'Land,2023 Q1\na,1.5\n'
+    refuses 'line 1: the value is not a number' 'a;12 degrees\na;1\n'
+}
+
+test_numbers_are_read_as_programs_and_people_write_them() {
+    gives '{a=-0.5/374.1/1500.0}' 'a;1.5E+3\na;-.5\na;−0,25e0\na;+12.\na;3591e-1\na;374.25\n'
+    gives '{a=1234567.5/1234567.5/1234567.5}' \
+        "a;1,234,567.5\na;1.234.567,5\na;1 234 567,5\na;1'234'567.5\na;12,34,567.5\na;1\xe2\x80\xaf234\xe2\x80\xaf567.5\n"
+    # The mean is a hair below a half.
+    gives '{a=0/0/1}' 'a;1\na;-1e-56\n' --decimals 0
+    gives '{a=0/1/1}' 'a;1.00000000000000000000000000001\na;-1e-29\n' --decimals 0
+    local value
+    for value in 1e . e5 1,23,4 1.2.3 '12 34' 1,234.567,8 1e+-3; do
+        refuses 'line 2: the value is not a number' "a;1\na;$value\n"
+    done
+    for value in 1e18 1e-57 1e99999999999999999999; do
+        refuses 'past the limit' "a;$value\n"
+    done
+}
+
+test_a_mark_before_three_digits_is_settled_or_refused() {
+    gives '{a=0.5/625.3/1250.0}' 'a;0,5\na;1.250\n'
+    gives '{a=0.5/0.9/1.3}' 'a;0,5\na;1,250\n'
+    gives '{a=1250.0/500625.0/1000000.0}' 'a,"1,250"\na,"1,000,000"\n'
+    gives '{a=1.3/1.3/1.3}' 'a;1.250\n'
+    gives '{a=1.3/625.6/1250.0}' 'a;1.250\na;1,250\n' --decimal-mark ,
+    refuses 'line 2: the value does not have the --decimal-mark' 'a;1\na;1.5\n' --decimal-mark ,
+    refuses 'both points and commas' 'a;0,5\na;0.5\na;1.250\n'
+    # The evidence is in another task, far below the first megabyte.
+    { echo 'a;1.250' && seq -f 'a;%.0f' 600000 && echo 'a;0,5'; } >rows.txt
+    SPILLGRAM_CHUNK_BYTES=2000000 expect_failure 1 '--decimal-mark' stats --input rows.txt --skip-bad
+}
+
+test_a_decimal_comma_is_not_taken_for_the_separator() {
+    refuses "--delimiter '|'" 'a|1,5\na|2\na|-2,5\n'
+    refuses "--delimiter ' '" 'New York 1,5\n' --skip-bad
+    gives '{a=1.5/1.5/1.5}' 'a 1,5\n' --delimiter ' '
+    gives '{Sensor 1=5.0/5.0/5.0}' 'name,value\nSensor 1,5\n'
+    gives '{Sensor 1=5.5/5.5/5.5}' 'Sensor 1,5.5\n'
+}
+
+test_the_columns_of_a_wide_table_are_chosen_by_name_or_number() {
+    local table='Report of May 3, 2024\n,City,note,2023,T\n0,Bern,"x;1,""y""",12,5\n1,"Oslo",,7.5,\n2,Bern,a;2,-1,6\n'
+    gives "$CLEAN" "$table" --name-column city --value-column 2023
+    gives "$CLEAN" "$table" --name-column 2 --value-column 4 --header
+    gives "$CLEAN" '12;x;Bern;\n7,5;y;Oslo;\n-1;z;Bern;\n' --name-column 3 --value-column 1
+    gives "$CLEAN" 't\tcity\n12\tBern\n7.5\tOslo\n-1\tBern\n' --value-column t
+    gives '{}' 'a,b,c\n' --name-column a --value-column c
+    refuses "5 columns; choose two with --name-column and --value-column. Its columns are 1 '', 2 'City'," \
+        "$table" --skip-bad
+    refuses "no column 'town'" "$table" --name-column town --value-column T
+    refuses 'line 4: the value is empty' "$table" --name-column City --value-column T
+    refuses 'line 6: the row has more or fewer fields' "${table}3,New, York,x,1,2\n" --name-column City --value-column 4
+    refuses "several columns 'b'" 'a,b,b\nx,1,2\n' --name-column a --value-column b
+    refuses 'the header has fewer fields' 'a,b,c\n1,x,2,3\n2,y,4,5\n' --name-column a --value-column b
 }
 
 test_a_bad_row_is_named_with_its_file_line_and_cause() {
@@ -120,6 +198,18 @@ test_random_rows_match_exact_fractions_on_every_path() {
     make_rows 1 30000 700 18
     for cpu in plain avx2 avx512; do
         SPILLGRAM_CPU=$cpu stats --input rows.txt --format csv --decimals 18 >result.csv
+        expect_same_file expected.csv result.csv
+    done
+}
+
+test_a_wide_table_matches_exact_fractions_on_every_path() {
+    local cpu
+    make_rows 3 20000 300 18
+    awk -F ';' -v OFS=';' 'NR == 1 { next } { sub(/\r$/, "") } NF == 2 && $1 != "" {
+        print NR, $2, sprintf("\"%" NR % 150 "s;\"", "x"), $1, "" }' rows.txt >wide.txt
+    for cpu in plain avx2; do
+        SPILLGRAM_CPU=$cpu stats --input wide.txt --name-column station --value-column 2 \
+            --format csv --decimals 18 >result.csv
         expect_same_file expected.csv result.csv
     done
 }
@@ -159,7 +249,7 @@ test_files_that_end_at_a_page_border_are_read_to_their_last_byte() {
     done
 }
 
-test_packed_files_and_stdin_each_keep_their_own_dialect() {
+test_compressed_files_and_stdin_each_keep_their_own_dialect() {
     printf 'Bern;12.0' | gzip >a.gz
     printf 'name,value\r\nOslo,7.5\r\n' | xz >"b \$(c).xz"
     expect_equal "$CLEAN" "$(printf 'Bern\t-1\n' | zstd | stats --input a.gz "b \$(c).xz" -)"
@@ -176,6 +266,18 @@ test_other_encodings_must_be_named() {
     expect_text log '1 name has accents apart from their letters'
 }
 
+test_names_that_look_alike_and_a_row_of_totals_get_a_warning() {
+    local twin
+    for twin in OSLO Oslo. Ｏｓｌｏ; do
+        printf '%s;1\n' Oslo Bern "$twin" | stats --input - 2>log
+        expect_text log 'counted apart'
+    done
+    printf 'a;1\nTOTAL;1\n' | stats --input - 2>log
+    expect_text log 'a row named Total'
+    printf 'a;1\nb;1\n' | stats --input - 2>log
+    expect_equal '' "$(<log)"
+}
+
 test_an_empty_file_has_an_empty_result() {
     gives '{}' ''
     gives '{}' '\n\r\n' --format json
@@ -189,6 +291,11 @@ test_names_stay_text_in_csv_and_json() {
     printf 'a"\\\t\x01é;1\na"\\\t\x01é;2\n' | stats --input - --format json >report.json
     expect_equal "{'a\"\\\\\\t\\x01é': {'min': 1.0, 'mean': 1.5, 'max': 2.0, 'count': 2}}" \
         "$(PYTHONUTF8=1 reported . report)"
+}
+
+test_different_names_get_different_keys_in_json() {
+    printf '%s;1\n' $'\xff' '\xFF' '\x5CxFF' $'\\\xff' '\x41' | stats --input - --format json >report.json 2>log
+    expect_equal '\x41 \x5Cx5CxFF \x5CxFF \\xFF \xFF' "$(reported . '" ".join(report)')"
 }
 
 test_a_job_resumes_and_notices_what_has_changed() {

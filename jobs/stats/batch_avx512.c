@@ -63,7 +63,7 @@ VECTOR_INLINE void store_clear_lanes(uint64_t *bits, size_t row, lanes flags)
 }
 
 VECTOR_TARGET void batch_read_avx512(struct batch *batch, const char *window,
-                                     const struct dialect *dialect, struct spelling_cache *cache)
+                                     const struct dialect *dialect, struct label_cache *cache)
 {
     read_batch(batch, window, dialect, cache);
 }

@@ -37,7 +37,7 @@ VECTOR_INLINE struct decoder decoder_for(const char *window, const struct dialec
     if (dialect->has_crlf)
         last[3] = '\r';
     return (struct decoder){.tails = window - 16 - dialect->has_crlf,
-                            .separator = EACH_BYTE(dialect->separator),
+                            .separator = EACH_BYTE(dialect->format.separator),
                             .last_template = EACH_LANE(load_u32(last)),
                             .fixed_bytes = EACH_LANE(sizeof last + dialect->has_crlf),
                             .hash_shift = EACH_LANE(hash_shift)};
@@ -83,14 +83,14 @@ VECTOR_INLINE lanes name_word(lanes low, lanes high, lanes dropped_bits, lanes f
 
 /* Hashes the length and the last eight bytes of the name. Before a shorter name lie bytes of the
  * row above, which must not count. */
-VECTOR_INLINE lanes hash_names(struct row_tails tails, lanes value_bits, lanes spelling_lengths)
+VECTOR_INLINE lanes hash_names(struct row_tails tails, lanes value_bits, lanes label_lengths)
 {
-    lanes dropped_bits = value_bits + 8, spelling_bits = spelling_lengths << 3;
+    lanes dropped_bits = value_bits + 8, label_bits = label_lengths << 3;
     lanes later = name_word(tails.near, tails.lead, dropped_bits,
-                            APPLY(subs_epu16, EACH_LANE(8 + 32), spelling_bits));
+                            APPLY(subs_epu16, EACH_LANE(8 + 32), label_bits));
     lanes earlier = name_word(tails.far, tails.near, dropped_bits,
-                              APPLY(subs_epu16, EACH_LANE(8 + 64), spelling_bits));
-    return (APPLY(madd_epi16, earlier + spelling_bits, EACH_LANE(0x5bd179b1)) + later) * 0x85ebca6b;
+                              APPLY(subs_epu16, EACH_LANE(8 + 64), label_bits));
+    return (APPLY(madd_epi16, earlier + label_bits, EACH_LANE(0x5bd179b1)) + later) * 0x85ebca6b;
 }
 
 /* `lead` is reversed, so its first byte is the tens. `in_value` covers its bytes that follow the
@@ -116,7 +116,7 @@ VECTOR_INLINE void store_lanes(void *to, lanes words)
     memcpy(to, &words, sizeof words);
 }
 
-/* A row that is not usual, or whose spelling is longer than a head, is marked as pending and sent
+/* A row that is not usual, or whose label is longer than a head, is marked as pending and sent
  * to home 0. So the later passes need no branch to pass over it. */
 VECTOR_INLINE void decode_rows_from(struct batch *batch, size_t row, const struct decoder *decoder)
 {
@@ -133,8 +133,8 @@ VECTOR_INLINE void decode_rows_from(struct batch *batch, size_t row, const struc
     store_lanes(batch->values + row,
                 decode_values(lead, in_value, tails.last, decoder->last_template, &faults));
     lanes usual = (lanes)(faults == 0);
-    lanes quick = usual & (lanes)((signed_lanes)lengths <= SPELLING_HEAD_BYTES);
-    store_lanes(batch->spelling_lengths + row, usual & lengths);
+    lanes quick = usual & (lanes)((signed_lanes)lengths <= LABEL_HEAD_BYTES);
+    store_lanes(batch->label_lengths + row, usual & lengths);
     store_lanes(batch->targets + row, quick & homes);
     store_lanes(batch->head_masks + row, quick & ~APPLY(sllv_epi32, EACH_LANE(-1), lengths));
     store_clear_lanes(batch->pending, row, quick);

@@ -22,30 +22,30 @@ static const char *decode_value(const char *end, char separator, int32_t *tenths
     return start[-1] == separator ? start : NULL;
 }
 
-static struct home home_of(struct text spelling, const struct spelling_cache *cache)
+static struct home home_of(struct text label, const struct label_cache *cache)
 {
-    uint64_t last_bytes = load_u64(spelling.bytes + spelling.length - 8);
-    last_bytes >>= 8 * (8 - min_u64(spelling.length, 8));
-    uint32_t hash = (uint32_t)((last_bytes + spelling.length) * 0x9e3779b97f4a7c15 >> 32);
-    hash = hash >> spelling_cache_hash_shift(cache) & HOME_MASK;
+    uint64_t last_bytes = load_u64(label.bytes + label.length - 8);
+    last_bytes >>= 8 * (8 - min_u64(label.length, 8));
+    uint32_t hash = (uint32_t)((last_bytes + label.length) * 0x9e3779b97f4a7c15 >> 32);
+    hash = hash >> label_cache_hash_shift(cache) & HOME_MASK;
     return (struct home){(uint16_t)hash, (uint16_t)(hash >> 16)};
 }
 
 static bool add_row(const char *start, const char *end, const struct dialect *dialect,
-                    struct spelling_cache *cache)
+                    struct label_cache *cache)
 {
     int32_t tenths;
     if (dialect->has_crlf && *--end != '\r')
         return false;
-    const char *value = decode_value(end, dialect->separator, &tenths);
+    const char *value = decode_value(end, dialect->format.separator, &tenths);
     if (!value)
         return false;
-    struct text spelling = {start, (size_t)(value - start)};
-    return spelling_cache_add(cache, spelling, home_of(spelling, cache), tenths);
+    struct text label = {start, (size_t)(value - start)};
+    return label_cache_add(cache, label, home_of(label, cache), tenths);
 }
 
 void batch_read_plain(struct batch *batch, const char *window, const struct dialect *dialect,
-                      struct spelling_cache *cache)
+                      struct label_cache *cache)
 {
     const char *start = window, *limit = window + BATCH_WINDOW_BYTES;
     size_t count = 0;

@@ -6,9 +6,9 @@
  * works on many rows at once:
  *
  *   find_rows      the line ends
- *   decode_rows    values, spelling lengths and homes
- *   add_rows       compares each row with the head of the spelling at its home, and adds its value
- *   add_the_rest   long, stray and new spellings */
+ *   decode_rows    values, label lengths and homes
+ *   add_rows       compares each row with the head of the label at its home, and adds its value
+ *   add_the_rest   long, stray and new labels */
 #ifndef STATS_BATCH_VECTOR_H
 #define STATS_BATCH_VECTOR_H
 
@@ -22,7 +22,7 @@ typedef uint32_t lanes __attribute__((vector_size(sizeof(vector))));
 
 enum {
     LANES = sizeof(lanes) / sizeof(uint32_t),
-    SURELY_CACHED_SPELLINGS = 2048,
+    SURELY_CACHED_LABELS = 2048,
     LOOKAHEAD_ROWS = 16,
 };
 
@@ -138,7 +138,7 @@ VECTOR_INLINE void add_value(struct quick_tally *tally, const struct batch_value
 }
 
 VECTOR_INLINE void add_rows_with(bool prefetch, struct batch *batch, const char *window,
-                                 struct spelling *const *bases)
+                                 struct label *const *bases)
 {
     size_t count = batch->count;
     struct fetcher fetcher = fetcher_for_half(window, 1, count);
@@ -148,42 +148,41 @@ VECTOR_INLINE void add_rows_with(bool prefetch, struct batch *batch, const char 
         for (size_t lane = 0; lane < LANES; lane++) {
             size_t row = first + lane;
             if (prefetch)
-                __builtin_prefetch(spelling_at(bases, batch->targets[row + LOOKAHEAD_ROWS]));
-            struct spelling *spelling = spelling_at(bases, batch->targets[row]);
-            uint32_t equal = equal_bytes(window + batch->starts[row], spelling->head);
+                __builtin_prefetch(label_at(bases, batch->targets[row + LOOKAHEAD_ROWS]));
+            struct label *label = label_at(bases, batch->targets[row]);
+            uint32_t equal = equal_bytes(window + batch->starts[row], label->head);
             if (LIKELY(equal == batch->head_masks[row]))
-                add_value(&spelling->tally, &batch->values[row]);
+                add_value(&label->tally, &batch->values[row]);
             else
                 ((uint8_t *)batch->pending)[first / 8 + lane / 8] |= (uint8_t)(1 << lane % 8);
         }
     }
 }
 
-VECTOR_PASS void add_rows(struct batch *batch, const char *window,
-                          const struct spelling_cache *cache)
+VECTOR_PASS void add_rows(struct batch *batch, const char *window, const struct label_cache *cache)
 {
-    if (cache->count > SURELY_CACHED_SPELLINGS)
+    if (cache->count > SURELY_CACHED_LABELS)
         add_rows_with(true, batch, window, cache->bases);
     else
         add_rows_with(false, batch, window, cache->bases);
 }
 
 VECTOR_INLINE bool add_one(const struct batch *batch, size_t row, const char *window,
-                           struct spelling_cache *cache)
+                           struct label_cache *cache)
 {
-    struct text text = {window + batch->starts[row], batch->spelling_lengths[row]};
+    struct text text = {window + batch->starts[row], batch->label_lengths[row]};
     if (!text.length)
         return false;
-    struct spelling *at_home = spelling_at(cache->bases, batch->homes[row]);
-    if (text.length > SPELLING_HEAD_BYTES && text.length == at_home->length &&
+    struct label *at_home = label_at(cache->bases, batch->homes[row]);
+    if (text.length > LABEL_HEAD_BYTES && text.length == at_home->length &&
         long_texts_equal(text.bytes, at_home->bytes, text.length)) {
         add_value(&at_home->tally, &batch->values[row]);
         return true;
     }
-    return spelling_cache_add(cache, text, batch->homes[row], batch->values[row].tenths);
+    return label_cache_add(cache, text, batch->homes[row], batch->values[row].tenths);
 }
 
-VECTOR_PASS void add_the_rest(struct batch *batch, const char *window, struct spelling_cache *cache)
+VECTOR_PASS void add_the_rest(struct batch *batch, const char *window, struct label_cache *cache)
 {
     batch->pending[batch->count / 64] &= (1ULL << batch->count % 64) - 1;
     for (size_t word = 0; word * 64 < batch->count; word++) {
@@ -196,10 +195,10 @@ VECTOR_PASS void add_the_rest(struct batch *batch, const char *window, struct sp
 }
 
 VECTOR_INLINE void read_batch(struct batch *batch, const char *window,
-                              const struct dialect *dialect, struct spelling_cache *cache)
+                              const struct dialect *dialect, struct label_cache *cache)
 {
     find_rows(batch, window, dialect->line_end);
-    decode_rows(batch, window, dialect, spelling_cache_hash_shift(cache));
+    decode_rows(batch, window, dialect, label_cache_hash_shift(cache));
     add_rows(batch, window, cache);
     add_the_rest(batch, window, cache);
 }

@@ -2,90 +2,15 @@
 
 #include "common/memory.h"
 #include "common/slice.h"
+#include "jobs/stats/columns.h"
+#include "jobs/stats/preamble.h"
+#include "jobs/stats/separator.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 enum {
-    MOST_HEADER_LINES = 10,
-    /* Rows that begin lower than the header's limit still tell the separator, for --skip-bad. */
-    MOST_SEARCHED_LINES = 1000,
     TEXT_SAMPLE_BYTES = 4096,
 };
-
-/* In order of preference: a name often holds a comma, and a value may. */
-static const char SEPARATORS[] = {';', '\t', ','};
-
-static bool is_comment(struct text line)
-{
-    return line.length && line.bytes[0] == '#';
-}
-
-/* The separator under which the line is a good row, else one under which it is a bad row, or 0. */
-static char separator_of(struct text line, struct row *row, bool *is_good)
-{
-    char found = 0;
-    for (size_t i = 0; i < LENGTH_OF(SEPARATORS); i++) {
-        if (!row_has_number(line, SEPARATORS[i]))
-            continue;
-        *is_good = row_parse(line, SEPARATORS[i], row) == FAULT_NONE;
-        if (*is_good && SEPARATORS[i] == '\t' && row->name.bytes[row->name.length - 1] == ',')
-            return ','; /* the tab only pads the value */
-        /* A bad value must not fall apart at its comma into a good row: a;1,234 */
-        if (*is_good && (!found || SEPARATORS[i] != ','))
-            return SEPARATORS[i];
-        if (!found)
-            found = SEPARATORS[i];
-    }
-    *is_good = false;
-    return found;
-}
-
-/* A title such as "Temperatures, 2024" looks like a row. It is none if, within a header's length,
- * rows with another separator take over for good. Returns that one, or the comma. */
-static char separator_after_title(const char *cursor, const char *end, struct row *row)
-{
-    char taken_over = ',';
-    for (size_t lines = 0; cursor < end && lines < 2 * MOST_HEADER_LINES;) {
-        struct text line = row_take_line(&cursor, end);
-        if (row_is_blank(line, ',') || is_comment(line))
-            continue;
-        bool is_good;
-        char separator = separator_of(line, row, &is_good);
-        if (taken_over != ',' && separator == ',')
-            return ',';
-        if (taken_over == ',' && is_good && lines < MOST_HEADER_LINES)
-            taken_over = separator;
-        lines++;
-    }
-    return taken_over;
-}
-
-/* The first row decides. But prose has commas before numbers too ("Made on May 3, 2024 at noon"),
- * so a comment or a bad row with a comma decides only if no better line follows. */
-static char detect_separator(struct text file)
-{
-    const char *cursor = file.bytes, *end = cursor + file.length;
-    struct row *row = allocate(1, sizeof *row);
-    char likeliest = 0;
-    for (size_t searched = 0; cursor < end && searched < MOST_SEARCHED_LINES;) {
-        struct text line = row_take_line(&cursor, end);
-        bool is_good;
-        char separator = separator_of(line, row, &is_good);
-        bool decides = separator && !is_comment(line) && (is_good || separator != ',');
-        if (decides || !likeliest)
-            likeliest = separator;
-        if (decides && separator == ',')
-            likeliest = separator_after_title(cursor, end, row);
-        if (decides)
-            break;
-        searched += separator || (line.length && !is_comment(line));
-    }
-    free(row);
-    if (!likeliest)
-        return SEPARATORS[0];
-    return likeliest;
-}
 
 /* The whole lines among the first FILE_HEAD_BYTES. */
 static struct text head_of(struct text file)
@@ -99,39 +24,80 @@ static struct text head_of(struct text file)
     return (struct text){file.bytes, length};
 }
 
-struct dialect dialect_detect(struct text file, char separator)
+/* Rows are parsed for this only if they hold a comma that is no separator, which most files lack.
+ */
+static char settle_decimal_mark(struct text body, const struct row_format *format)
+{
+    bool has_comma = memchr(body.bytes, format->separator == ',' ? '"' : ',', body.length);
+    struct row *row = allocate(1, sizeof *row);
+    unsigned evidence = 0;
+    for (const char *cursor = body.bytes; has_comma && cursor < text_end(body);)
+        if (row_parse(line_next(&cursor, text_end(body)), format, row) == FAULT_NONE)
+            evidence |= row->value.evidence;
+    free(row);
+    return number_settle_mark(evidence);
+}
+
+static bool lines_are_blank(struct text text, char separator)
+{
+    for (const char *cursor = text.bytes; cursor < text_end(text);)
+        if (!line_is_blank(line_next(&cursor, text_end(text)), separator))
+            return false;
+    return true;
+}
+
+static char *refuse_split_numbers(struct text head)
+{
+    char other = separator_before_decimal_commas(head);
+    if (!other)
+        return NULL;
+    return format_string(
+        "its commas may be separators, or decimal marks in values that follow a '%c'; "
+        "give --delimiter , or --delimiter '%c'",
+        other, other);
+}
+
+struct dialect dialect_detect(struct text file, const struct dialect_flags *flags)
 {
     struct text head = head_of(file);
-    if (!separator)
-        separator = detect_separator(head);
-    struct dialect dialect = {.separator = separator, .line_end = '\n'};
-    const char *cursor = head.bytes, *end = cursor + head.length;
-    size_t header_lines = 0, first_text_offset = file.length;
-    while (cursor < end) {
-        dialect.body_offset = (size_t)(cursor - file.bytes);
-        struct text line = row_take_line(&cursor, end);
-        if (row_is_blank(line, separator))
-            continue;
-        dialect.line_end = cursor[-1] == '\r' ? '\r' : '\n';
-        dialect.has_crlf = cursor == line.bytes + line.length + 2;
-        if (row_has_number(line, separator))
-            return dialect;
-        if (!is_comment(line) && ++header_lines > MOST_HEADER_LINES) {
-            dialect.fault = FAULT_LONG_HEADER;
-            return dialect;
-        }
-        first_text_offset = min_u64(first_text_offset, dialect.body_offset);
-        dialect.skipped_lines++;
-        dialect.last_skipped = line;
-    }
-    if (head.length < file.length) {
-        dialect.body_offset = head.length;
+    char separator = separator_take_declaration(&head);
+    if (flags->separator)
+        separator = flags->separator;
+    bool is_named = separator != 0;
+    if (!is_named)
+        separator = separator_detect(head, flags->name_column || flags->value_column);
+    struct dialect dialect = {row_format_of_pairs(separator), .line_end = '\n',
+                              .header = text_of("")};
+    if (lines_are_blank(head, separator)) {
+        dialect.body_offset = (size_t)(text_end(head) - file.bytes);
         return dialect;
     }
-    return (struct dialect){.separator = separator,
-                            .line_end = '\n',
-                            .body_offset = first_text_offset,
-                            .fault = dialect.skipped_lines ? FAULT_NO_ROW_AT_ALL : FAULT_NONE};
+    dialect.refusal = columns_choose(head, flags, &dialect.format, &dialect.header);
+    if (!dialect.refusal && !is_named && separator == ',' && dialect.format.most_columns == 2)
+        dialect.refusal = refuse_split_numbers(head);
+    if (dialect.refusal)
+        return dialect;
+    preamble_skip(&dialect, file, head, flags->has_header);
+    dialect.preamble = (struct text){file.bytes, dialect.body_offset};
+    struct text body = {text_end(dialect.preamble),
+                        (size_t)(text_end(head) - text_end(dialect.preamble))};
+    dialect.format.decimal =
+        flags->decimal_mark
+            ? (struct decimal_mark){flags->decimal_mark, true}
+            : (struct decimal_mark){settle_decimal_mark(body, &dialect.format), false};
+    return dialect;
+}
+
+/* A long preamble is not searched, since its length would multiply that of the bad rows. */
+bool dialect_repeats_preamble(const struct dialect *dialect, struct text line)
+{
+    const char *end = text_end(dialect->preamble), *cursor = dialect->preamble.bytes;
+    if (dialect->preamble.length > TEXT_SAMPLE_BYTES)
+        return text_equal(line, dialect->header);
+    while (cursor < end)
+        if (text_equal(line_next(&cursor, end), line))
+            return true;
+    return false;
 }
 
 void dialect_require_text(struct text file, const char *name)
@@ -147,16 +113,4 @@ void dialect_require_text(struct text file, const char *name)
         fail("%s is not UTF-8 text: it is full of NUL bytes, as UTF-16 is; name its encoding, as "
              "in --encoding UTF-16LE",
              name);
-}
-
-char dialect_parse_delimiter(const char *argument)
-{
-    if (strcmp(argument, "tab") == 0 || strcmp(argument, "\\t") == 0)
-        return '\t';
-    unsigned char byte = (unsigned char)argument[0];
-    if (!byte || argument[1] || byte >= 0x7f || isalnum(byte) || strchr("\"+-.\r\n", byte))
-        fail_usage("--delimiter takes 'tab' or one ASCII character that is no letter, digit, sign, "
-                   "point or quote, not '%s'",
-                   argument);
-    return argument[0];
 }

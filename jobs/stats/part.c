@@ -4,12 +4,12 @@
 
 #include <stdlib.h>
 
-const struct block_format PART_FORMAT = {"STAT", 1};
+const struct block_format PART_FORMAT = {"STAT", 2};
 
 enum {
     SHORT_FORM_PLACES = 6,
     LONG_FORM_TAG = 1,
-    RECORD_NUMBERS_MAX_BYTES = 3 * VARINT_MAX_BYTES + 3 * (1 + sizeof(amount)),
+    RECORD_NUMBERS_MAX_BYTES = 3 * VARINT_MAX_BYTES + 4 * (1 + sizeof(amount)),
 };
 
 static uint64_t zigzag(int64_t number)
@@ -45,7 +45,7 @@ void part_put_record(struct block_writer *writer, struct text name, const struct
 {
     uint8_t *to = block_writer_reserve(writer, name.length + RECORD_NUMBERS_MAX_BYTES);
     to = mempcpy(varint_put(to, name.length), name.bytes, name.length);
-    to = put_amount(varint_put(to, tally->count), tally->min);
+    to = put_amount(put_amount(varint_put(to, tally->count), tally->min), tally->sum_tail);
     if (tally->count > 1) {
         to = put_amount(put_amount(to, tally->max), tally->sum);
         to = varint_put(to, zigzag(tally->sum_wraps));
@@ -60,6 +60,7 @@ bool part_get_record(struct block_reader *reader, struct record *record)
     record->name = block_reader_get_text(reader);
     uint64_t count = varint_get(&reader->cursor);
     record->tally = tally_of(get_amount(&reader->cursor));
+    record->tally.sum_tail = get_amount(&reader->cursor);
     if (count > 1) {
         record->tally.count = count;
         record->tally.max = get_amount(&reader->cursor);
@@ -74,6 +75,7 @@ void part_put_receipt(struct block_writer *writer, const struct receipt *receipt
     block_writer_put_text(writer, text_of(receipt->file_name));
     block_writer_put_number(writer, receipt->starts_file);
     block_writer_put_number(writer, receipt->lines);
+    block_writer_put_number(writer, receipt->mark_evidence);
     block_writer_put_number(writer, receipt->bad_rows);
     if (receipt->bad_rows) {
         block_writer_put_number(writer, receipt->first_bad_line);
@@ -94,6 +96,7 @@ bool part_get_receipt(struct block_reader *reader, struct receipt *receipt)
     *receipt = (struct receipt){.file_name = get_string(reader)};
     receipt->starts_file = block_reader_get_number(reader);
     receipt->lines = block_reader_get_number(reader);
+    receipt->mark_evidence = (unsigned)block_reader_get_number(reader);
     receipt->bad_rows = block_reader_get_number(reader);
     if (receipt->bad_rows) {
         receipt->first_bad_line = block_reader_get_number(reader);

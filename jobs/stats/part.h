@@ -1,11 +1,11 @@
-/* The file that a task of the map stage leaves: a block file "STAT", version 1.
+/* The file that a task of the map stage leaves: a block file "STAT", version 2.
  *
  *   every section but the last   a run: records in byte order of their names, each name once
  *   the last section             a receipt for each slice that the task read, in order
  *
- *   record    length, name, count, min; if count > 1 also max, sum and the sum's wraps
- *   receipt   file name, whether it starts the file, lines, bad rows, and if there are any, the
- *             line of the first within the slice and what is wrong with it
+ *   record    length, name, count, min, the sum's tail; if count > 1 also max, sum and the sum's
+ * wraps receipt   file name, whether it starts the file, lines, its decimal marks, bad rows, and if
+ *             there are any, the line of the first within the slice and what is wrong with it
  *
  * Numbers are varints. An amount is twice its zigzag count of millionths or, where that will not
  * do, 1 and its 16 bytes. */
@@ -27,7 +27,8 @@ struct record {
 struct receipt {
     char *file_name;
     bool starts_file;
-    uint64_t lines; /* not final if the task stopped at a bad row */
+    uint64_t lines;         /* not final if the task stopped at a bad row */
+    unsigned mark_evidence; /* see number.h */
     uint64_t bad_rows;
     uint64_t first_bad_line; /* from 1 */
     char *first_bad_cause;

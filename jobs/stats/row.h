@@ -2,34 +2,39 @@
 #ifndef STATS_ROW_H
 #define STATS_ROW_H
 
-#include "jobs/stats/amount.h"
+#include "jobs/stats/fields.h"
+#include "jobs/stats/number.h"
 
 enum {
     NAME_MAX_BYTES = 64 << 10
 };
 
+/* Columns count from 0. */
+struct row_format {
+    char separator;
+    size_t name_column, value_column;
+    size_t least_columns, most_columns; /* any number of empty fields may follow */
+    struct decimal_mark decimal;
+};
+
 struct row {
     struct text name; /* points into the line or into `unquoted` */
-    amount value;
+    struct number value;
     char unquoted[NAME_MAX_BYTES];
 };
 
-/* Returns the line at `*cursor`, without a BOM before it, and moves past its LF, CRLF or CR. */
-struct text row_take_line(const char **cursor, const char *end);
-uint64_t row_count_lines(const char *start, const char *end);
+static inline struct row_format row_format_of_pairs(char separator)
+{
+    return (struct row_format){separator, .value_column = 1, .least_columns = 2, .most_columns = 2};
+}
 
-bool row_is_blank(struct text line, char separator);
-enum fault row_parse(struct text line, char separator, struct row *row);
+enum fault row_parse(struct text line, const struct row_format *format, struct row *row);
+/* For a line that is cut already: each text is all that lies between two separators. */
+enum fault row_parse_fields(struct text name, struct text value, const struct row_format *format,
+                            struct row *row);
 /* Reads only the first field, into `row->name`. */
 enum fault row_parse_name(struct text line, char separator, struct row *row);
 /* Whether the text and any plain number after it would make one line that is a good row. */
-bool row_is_spelling(struct text text, char separator);
-/* Whether a field after the first starts like a number. Such a line is a row, good or bad. */
-bool row_has_number(struct text line, char separator);
-
-/* The start of a line, with nothing in it that could steer a terminal. The caller frees both. */
-char *row_excerpt(struct text line);
-/* The cause, any remedy, and the excerpt. */
-char *row_explain(enum fault fault, struct text line, char separator);
+bool row_is_label(struct text text, char separator);
 
 #endif

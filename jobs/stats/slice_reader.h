@@ -5,12 +5,14 @@
 #include "common/mapped_file.h"
 #include "common/slice.h"
 #include "jobs/stats/batch.h"
+#include "jobs/stats/line_cutter.h"
 
 struct slice_reader {
     batch_reader *read_batch; /* NULL leaves every row to the general parser */
+    line_cutter *cut_line;
     bool skip_bad;
     struct tally_table names;
-    struct spelling_cache cache;
+    struct label_cache cache;
     uint64_t general_lines;           /* that the fast path did not take */
     uint64_t done_bytes, total_bytes; /* for the progress bar; the caller sets the total */
     /* Of the slice in hand. */
@@ -22,8 +24,9 @@ struct slice_reader {
 };
 
 /* Sorted runs go to `runs`, which is borrowed. */
-struct slice_reader *slice_reader_create(batch_reader *read_batch, bool skip_bad,
-                                         struct block_writer *runs, size_t budget_bytes);
+struct slice_reader *slice_reader_create(batch_reader *read_batch, line_cutter *cut_line,
+                                         bool skip_bad, struct block_writer *runs,
+                                         size_t budget_bytes);
 /* `file` is the whole file that the slice is of. The caller frees the receipt. */
 struct receipt slice_reader_read(struct slice_reader *reader, const struct mapped_file *file,
                                  const struct dialect *dialect, const struct slice *slice);

@@ -26,7 +26,7 @@ struct sort_item {
 
 enum {
     ENTRY_UNIT = alignof(struct entry),
-    FIRST_LINK_CAPACITY = 1024,
+    FIRST_LINK_CAPACITY = 4096,
     /* Links are a quarter to half full, and qsort() takes a second copy of the sort items. */
     OVERHEAD_BYTES_PER_NAME = 4 * sizeof(struct name_link) + 2 * sizeof(struct sort_item),
 };

@@ -6,6 +6,10 @@ STAGES=(split count merge)
 format=1brc
 decimals=1
 delimiter=
+name_column=
+value_column=
+decimal_mark=
+has_header=false
 skip_bad=false
 chunk_bytes=$((256 << 20))
 
@@ -19,6 +23,10 @@ result is also kept there, and an interrupted run resumes.
   --format 1brc|json|csv   {A=min/mean/max, ...} (the default); json and csv add the count
   --decimals N             places to print, from 0 to 18 (1); halves are rounded up
   --delimiter CHAR|tab     the separator (semicolon, tab or comma, as in each file's first row)
+  --name-column C          in a wider table: a column's name in the header, or its number from 1
+  --value-column C         likewise
+  --header                 the first line is a header, whatever it looks like
+  --decimal-mark .|,       settles values such as 1,234 and 1.234
   --skip-bad               skip and count bad rows, instead of failing at the first
 
 example: spillgram stats --input measurements.txt --format csv --decimals 2
@@ -30,9 +38,18 @@ stats_flag() {
     --format) take_choice format 1brc json csv ;;
     --decimals) take_number decimals 0 18 ;;
     --delimiter) take_delimiter ;;
+    --name-column) take_column name_column ;;
+    --value-column) take_column value_column ;;
+    --header) has_header=true ;;
+    --decimal-mark) take_choice decimal_mark . , ;;
     --skip-bad) skip_bad=true ;;
     *) unknown_flag ;;
     esac
+}
+
+take_column() {
+    take_text "$1"
+    [[ -n ${!1} ]] || usage_error "$FLAG takes a column's name, or its number from 1"
 }
 
 take_delimiter() {
@@ -61,11 +78,19 @@ stats_tasks() {
     result=$(result_file)
     ! $skip_bad || policy=(--skip-bad)
     [[ -z $delimiter ]] || reading=("--delimiter=$delimiter")
+    [[ -z $name_column ]] || reading+=("--name-column=$name_column")
+    [[ -z $value_column ]] || reading+=("--value-column=$value_column")
+    [[ -z $decimal_mark ]] || reading+=("--decimal-mark=$decimal_mark")
+    ! $has_header || reading+=(--header)
+    [[ -z $name_column ]] || setting name_column "$name_column"
+    [[ -z $value_column ]] || setting value_column "$value_column"
+    [[ -z $decimal_mark ]] || setting decimal_mark "$decimal_mark"
+    setting header "$has_header"
     setting format "$format"
     setting decimals "$decimals"
     setting delimiter "${delimiter:-auto}"
     setting skip_bad "$skip_bad"
-    edition "$format" "$decimals" "$delimiter" "$skip_bad"
+    edition "$format" "$decimals" "$skip_bad" "${reading[@]}"
 
     split_inputs --chunk-bytes "$chunk_bytes" --cut-at-cr
     for ((chunk = 0; chunk < CHUNK_COUNT; chunk++)); do

@@ -17,11 +17,22 @@ static struct mapped_file part_of(const struct mapped_file *file, batch_reader *
 {
     char *path = format_string("%s/spillgram-fuzz.%d", P_tmpdir, getpid());
     struct block_writer writer = block_writer_create(path, &PART_FORMAT);
-    struct slice_reader *reader = slice_reader_create(read_batch, true, &writer, BUDGET_BYTES);
-    struct dialect dialect = dialect_detect((struct text){file->bytes, file->length}, 0);
+    struct slice_reader *reader = slice_reader_create(
+        read_batch, read_batch ? line_cutter_for(cpu_level()) : NULL, true, &writer, BUDGET_BYTES);
+    struct dialect_flags flags = {.has_header = file->length % 3 == 0};
+    if (file->length % 2) {
+        flags.name_column = "1";
+        flags.value_column = file->length % 4 == 1 ? "3" : "v";
+    }
+    struct dialect dialect = dialect_detect((struct text){file->bytes, file->length}, &flags);
+    if (dialect.refusal) {
+        free(dialect.refusal);
+        dialect =
+            (struct dialect){row_format_of_pairs(';'), .line_end = '\n', .preamble = text_of("")};
+    }
     struct slice slice = {.name = "input", .length = file->length};
     struct receipt receipt = slice_reader_read(reader, file, &dialect, &slice);
-    assert(receipt.lines == row_count_lines(file->bytes, file->bytes + file->length));
+    assert(receipt.lines == line_total(file->bytes, file->bytes + file->length));
     slice_reader_finish(reader);
     part_put_receipt(&writer, &receipt);
     block_writer_end_section(&writer);

@@ -19,8 +19,10 @@ def rounded(value: Fraction, decimals: int) -> str:
 def invent_value(dice: random.Random) -> str:
     if dice.random() < 0.9:
         return f"{dice.randint(-1000, 1000) / 10:.1f}"
+    if dice.random() < 0.2:
+        return repr(dice.uniform(-9, 9) * 10.0 ** dice.choice([-39, -21, -20, -7, 17]))
     whole = dice.choice(["", "+", "-", "00", "-0"]) + str(dice.randrange(10 ** dice.randint(1, 18)))
-    places = dice.choice([0, 1, 2, 6, 20])
+    places = dice.choice([0, 1, 2, 6, 20, 21, 56])
     fraction = "".join(dice.choices("0123456789", k=places))
     return whole + (dice.choice(".,") + fraction if places else "")
 

@@ -24,7 +24,7 @@ struct answer {
 struct sheet {
     char *bytes;
     size_t length, capacity;
-    char separator;
+    struct dialect_flags flags;
     const char *line_end;
     uint64_t lines, bad_rows, first_bad_line;
     struct answer answers[MOST_NAMES];
@@ -70,10 +70,10 @@ static const struct form {
     {"@;1.0;1.0$", BAD, 0},
     {"@;--1.0$", BAD, 0},
     {"@;1-1.0$", BAD, 0},
-    {"@;-.5$", BAD, 0},
+    {"@;-.5$", GOOD, -500000},
     {"@;1.:$", BAD, 0},
     {"@;/1.0$", BAD, 0},
-    {"@;1e3$", BAD, 0},
+    {"@;1e3$", GOOD, 1000000000},
     {"\"@;1.0$", BAD, 0},
 };
 
@@ -110,7 +110,7 @@ static size_t number_in(struct text name)
 static struct sheet *sheet_create(char separator, const char *line_end)
 {
     struct sheet *sheet = allocate(1, sizeof *sheet);
-    sheet->separator = separator;
+    sheet->flags.separator = separator;
     sheet->line_end = line_end;
     return sheet;
 }
@@ -146,7 +146,7 @@ static void add_row(struct sheet *sheet, size_t name, struct form form)
         else if (*at == '$')
             append(sheet, text_of(sheet->line_end));
         else
-            append(sheet, (struct text){*at == ';' ? &sheet->separator : at, 1});
+            append(sheet, (struct text){*at == ';' ? &sheet->flags.separator : at, 1});
     }
     sheet->lines++;
     if (form.outcome == GOOD)
@@ -176,7 +176,8 @@ struct trial {
 static void trial_start(struct trial *trial, batch_reader *path, size_t budget_bytes)
 {
     trial->part = block_writer_create(part_path, &PART_FORMAT);
-    trial->reader = slice_reader_create(path, true, &trial->part, budget_bytes);
+    trial->reader = slice_reader_create(path, path ? line_cutter_for(cpu_level()) : NULL, true,
+                                        &trial->part, budget_bytes);
 }
 
 /* Reads a copy with no byte to spare, for the sanitizer's sake, in slices of about that size. */
@@ -184,7 +185,7 @@ static void trial_read(struct trial *trial, const struct sheet *sheet, size_t sl
 {
     char *copy = memcpy(allocate(sheet->length, 1), sheet->bytes, sheet->length);
     struct mapped_file file = {.bytes = copy, .length = sheet->length};
-    struct dialect dialect = dialect_detect((struct text){copy, file.length}, sheet->separator);
+    struct dialect dialect = dialect_detect((struct text){copy, file.length}, &sheet->flags);
     uint64_t lines = 0, bad_rows = 0, first_bad_line = 0;
     for (size_t start = 0, end; start < file.length; start = end) {
         end = min_u64(start + slice_bytes, file.length);
@@ -322,7 +323,8 @@ static void no_stray_byte_in_a_value_goes_unnoticed(void)
     for (size_t i = 0; i < LENGTH_OF(values); i++) {
         for (size_t at = 0; values[i][at]; at++) {
             for (int byte = 0; byte < 256; byte++) {
-                if (byte && strchr("0123456789+-., \t\r\n", byte))
+                if ((byte && strchr("0123456789+-.,eE \t\r\n", byte)) ||
+                    (byte == ';' && !values[i][at + 1]))
                     continue;
                 add_usual_row(sheet, 1, byte);
                 append(sheet, names[1]);
@@ -380,6 +382,40 @@ static void quick_tallies_are_emptied_before_they_overflow(void)
     sheet_free(sheet);
 }
 
+/* Lines of few kinds of byte, so that quotes and separators meet the borders of the blocks. */
+static void the_line_cutter_agrees_with_the_general_parser(void)
+{
+    static const char *const pieces[] = {"a",  "1",    "22", ";",      ";",      "\"x\";",
+                                         "\"", "\"\"", " ",  "\"7\";", "\";\";", "bbbbbbbbbbbbb"};
+    static struct row general, fast;
+    line_cutter *cut_line = line_cutter_for(cpu_level());
+    uint64_t random = 5, cut_lines = 0, good_rows = 0;
+    for (size_t trial = 0; cut_line && trial < 100000; trial++) {
+        char bytes[512] = {0}, *to = bytes;
+        for (uint32_t count = random_below(&random, 30); count; count--)
+            to = stpcpy(to, pieces[random_below(&random, LENGTH_OF(pieces))]);
+        struct text line = {bytes, (size_t)(to - bytes)};
+        to = stpcpy(to, trial % 2 ? "\n" : "\r\n");
+        uint32_t columns =
+            (uint32_t)max_u64(2, line_count_fields(line, ';').all - trial % 3 / 2) % 64;
+        struct row_format format = {';', random_below(&random, columns), .least_columns = columns,
+                                    .most_columns = columns};
+        format.value_column =
+            (format.name_column + 1 + random_below(&random, columns - 1)) % columns;
+        struct cut_line cut;
+        if (!cut_line(bytes, bytes + sizeof bytes, &format, &cut))
+            continue;
+        cut_lines++;
+        enum fault fault = row_parse(line, &format, &general);
+        CHECK(cut.next == to && text_equal(cut.line, line));
+        CHECK(!fault == !row_parse_fields(cut.name, cut.value, &format, &fast));
+        CHECK(fault ||
+              (text_equal(general.name, fast.name) && general.value.floor == fast.value.floor));
+        good_rows += !fault;
+    }
+    CHECK(!cut_line || (cut_lines > 5000 && good_rows > 500));
+}
+
 static bool prints_as(amount value, unsigned places, const char *expected)
 {
     char text[AMOUNT_TEXT_BYTES + 1];
@@ -390,9 +426,10 @@ static bool prints_as(amount value, unsigned places, const char *expected)
 /* 2^41 rows, half of each value. */
 static bool mean_of_many_is(const char *first, const char *second, const char *expected)
 {
-    amount a = 0, b = 0;
-    CHECK(!amount_parse(text_of(first), &a) && !amount_parse(text_of(second), &b));
-    struct tally total = tally_of(a), other = tally_of(b);
+    struct number a = {0}, b = {0};
+    struct decimal_mark any = {0};
+    CHECK(!number_parse(text_of(first), any, &a) && !number_parse(text_of(second), any, &b));
+    struct tally total = tally_of(a.floor), other = tally_of(b.floor);
     for (int doubling = 0; doubling <= 40; doubling++) {
         tally_add(&total, &other);
         other = total;
@@ -427,6 +464,7 @@ int main(void)
     RUN(no_stray_byte_in_a_value_goes_unnoticed);
     RUN(every_usual_value_stays_on_the_fast_path_with_any_line_end);
     RUN(quick_tallies_are_emptied_before_they_overflow);
+    RUN(the_line_cutter_agrees_with_the_general_parser);
     RUN(sums_of_two_trillion_of_the_largest_values_are_exact);
     rmdir(directory);
     return check_status();

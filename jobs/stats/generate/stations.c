@@ -86,21 +86,24 @@ struct station_list stations_read(const char *path, uint64_t *random)
     struct text text = {file.bytes, file.length};
     if (compression_of(text) != COMPRESSION_PLAIN || utf8_objection(text))
         fail("%s is not plain UTF-8 text; unpack it, or convert it with iconv", path);
-    struct dialect dialect = dialect_detect(text, 0);
+    struct dialect dialect = dialect_detect(text, &(struct dialect_flags){0});
+    if (dialect.refusal)
+        fail("%s has no name, or name;mean, on each line", path);
     bool has_means = dialect.fault == FAULT_NONE;
     struct station_list list = {0};
     struct row *row = allocate(1, sizeof *row);
     const char *cursor = file.bytes + (has_means ? dialect.body_offset : 0);
     for (const char *end = file.bytes + file.length; cursor < end;) {
-        struct text line = row_take_line(&cursor, end);
-        if (row_is_blank(line, dialect.separator) || (!has_means && line.bytes[0] == '#'))
+        struct text line = line_next(&cursor, end);
+        if (line_is_blank(line, dialect.format.separator) || (!has_means && line.bytes[0] == '#'))
             continue;
-        enum fault fault = (has_means ? row_parse : row_parse_name)(line, dialect.separator, row);
+        enum fault fault = has_means ? row_parse(line, &dialect.format, row)
+                                     : row_parse_name(line, dialect.format.separator, row);
         if (fault)
-            fail("%s, line %" PRIu64 ": %s", path, row_count_lines(file.bytes, cursor),
-                 row_explain(fault, line, dialect.separator));
+            fail("%s, line %" PRIu64 ": %s", path, line_total(file.bytes, cursor),
+                 fault_explain(fault, line, dialect.format.separator, false));
         add_station(&list, row->name,
-                    has_means ? clamped_tenths(row->value) : invent_mean_tenths(random));
+                    has_means ? clamped_tenths(row->value.floor) : invent_mean_tenths(random));
     }
     if (!list.count)
         fail("%s names no station; write one name, or name;mean, on each line", path);

@@ -1,6 +1,7 @@
 #include "jobs/stats/merge/printer.h"
 
 #include "common/fail.h"
+#include "common/input/lines.h"
 #include "common/utf8.h"
 
 #include <stdio.h>
@@ -43,16 +44,30 @@ static char *put_plain_name(char *to, struct text name)
     return mempcpy(to, name.bytes, name.length);
 }
 
-/* An invalid byte is spelled out as \xE9. U+FFFD would give different names the same key. */
+static bool is_one_of(char byte, const char *set)
+{
+    return byte && strchr(set, byte);
+}
+
+/* Whether the text starts as a backslash or an invalid byte is spelled in a key. */
+static bool starts_with_spelled_byte(const char *at, const char *end)
+{
+    return end - at >= 4 && memcmp(at, "\\x", 2) == 0 && is_one_of(at[3], "0123456789ABCDEF") &&
+           (is_one_of(at[2], "89ABCDEF") || memcmp(at + 2, "5C", 2) == 0);
+}
+
+/* An invalid byte is spelled out as \xE9, and so is a backslash that would pass for the start of
+ * one. With U+FFFD, or without the second rule, different names would get the same key. */
 static char *put_json_name(char *to, struct text name)
 {
     *to++ = '"';
     for (const char *at = name.bytes, *end = text_end(name); at < end;) {
         const char *start = at;
         int32_t code = utf8_next(&at, end);
-        if (code < ' ') {
-            to += snprintf(to, MOST_BYTES_PER_NAME_BYTE + 1,
-                           code == UTF8_INVALID ? "\\\\x%02X" : "\\u%04x", (unsigned char)*start);
+        if (code < ' ' || starts_with_spelled_byte(start, end)) {
+            to +=
+                snprintf(to, MOST_BYTES_PER_NAME_BYTE + 1,
+                         code >= 0 && code < ' ' ? "\\u%04x" : "\\\\x%02X", (unsigned char)*start);
             continue;
         }
         if (code == '"' || code == '\\')
@@ -61,11 +76,6 @@ static char *put_json_name(char *to, struct text name)
     }
     *to++ = '"';
     return to;
-}
-
-static bool is_one_of(char byte, const char *set)
-{
-    return byte && strchr(set, byte);
 }
 
 static bool could_be_formula(struct text name)
@@ -135,6 +145,9 @@ void printer_add(void *context, const struct record *record)
     printer->invalid_names += utf8_count_invalid(record->name) > 0;
     printer->comment_names += record->name.length > 1 && memcmp(record->name.bytes, "# ", 2) == 0;
     printer->decomposed_names += is_decomposed(record->name);
+    printer->has_total_row |= tally->count == 1 && (line_is(record->name, "total") ||
+                                                    line_is(record->name, "grand total"));
+    lookalikes_add(&printer->lookalikes, record->name);
 }
 
 void printer_commit(struct printer *printer)

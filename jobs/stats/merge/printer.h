@@ -3,6 +3,7 @@
 #define STATS_PRINTER_H
 
 #include "common/text_writer.h"
+#include "jobs/stats/merge/lookalikes.h"
 #include "jobs/stats/part.h"
 
 struct printer {
@@ -12,6 +13,8 @@ struct printer {
     uint64_t names, rows;
     uint64_t invalid_names; /* not UTF-8 */
     uint64_t decomposed_names;
+    bool has_total_row;
+    struct lookalikes lookalikes;
     uint64_t comment_names; /* that start as a comment does */
 };
 

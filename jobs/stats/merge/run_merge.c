@@ -1,8 +1,7 @@
 #include "jobs/stats/merge/run_merge.h"
 
-#include "common/memory.h"
+#include "common/merge_queue.h"
 #include "jobs/stats/row.h"
-#include "lib/base/heap.h"
 
 #include <stdlib.h>
 
@@ -13,12 +12,6 @@ enum {
 struct source {
     struct block_reader reader;
     struct record head;
-};
-
-/* A binary heap of the sources that have a record left, with the least name on top. */
-struct heap {
-    struct source **sources;
-    size_t count;
 };
 
 size_t run_merge_fan_in(uint64_t memory_bytes)
@@ -32,25 +25,27 @@ static bool precedes(const void *first, const void *second)
     return text_compare(a->head.name, b->head.name) < 0;
 }
 
-static const struct heap_order BY_NAME = {sizeof(struct source *), precedes};
-
-static void advance_top(struct heap *heap)
+static const struct record *least(const struct merge_queue *queue)
 {
-    if (!part_get_record(&heap->sources[0]->reader, &heap->sources[0]->head))
-        heap->sources[0] = heap->sources[--heap->count];
-    heap_sink(heap->sources, heap->count, 0, BY_NAME);
+    return &((const struct source *)merge_queue_first(queue))->head;
 }
 
-static void drain(struct heap *heap, record_sink *sink, void *context)
+static void advance(struct merge_queue *queue)
+{
+    struct source *first = merge_queue_first(queue);
+    merge_queue_settle(queue, part_get_record(&first->reader, &first->head), precedes);
+}
+
+static void drain(struct merge_queue *queue, record_sink *sink, void *context)
 {
     char *name = allocate(NAME_MAX_BYTES, 1);
-    while (heap->count) {
-        struct record total = heap->sources[0]->head;
+    while (queue->count) {
+        struct record total = *least(queue);
         total.name.bytes = memcpy(name, total.name.bytes, total.name.length);
-        advance_top(heap);
-        while (heap->count && text_equal(heap->sources[0]->head.name, total.name)) {
-            tally_add(&total.tally, &heap->sources[0]->head.tally);
-            advance_top(heap);
+        advance(queue);
+        while (queue->count && text_equal(least(queue)->name, total.name)) {
+            tally_add(&total.tally, &least(queue)->tally);
+            advance(queue);
         }
         sink(context, &total);
     }
@@ -61,17 +56,16 @@ static void merge_at_once(const struct block_section *runs, size_t count, record
                           void *context)
 {
     struct source *sources = allocate(count, sizeof *sources);
-    struct heap heap = {allocate(count, sizeof(struct source *)), 0};
+    struct merge_queue queue = {0};
     for (size_t i = 0; i < count; i++) {
         sources[i].reader = block_reader_open(runs[i]);
         if (part_get_record(&sources[i].reader, &sources[i].head))
-            heap.sources[heap.count++] = &sources[i];
+            merge_queue_add(&queue, &sources[i], precedes);
     }
-    heap_build(heap.sources, heap.count, BY_NAME);
-    drain(&heap, sink, context);
+    drain(&queue, sink, context);
     for (size_t i = 0; i < count; i++)
         block_reader_close(&sources[i].reader);
-    free(heap.sources);
+    merge_queue_free(&queue);
     free(sources);
 }
 

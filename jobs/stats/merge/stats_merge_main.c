@@ -4,6 +4,7 @@
 #include "common/task_report.h"
 #include "jobs/stats/merge/printer.h"
 #include "jobs/stats/merge/run_merge.h"
+#include "jobs/stats/number.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,9 +13,10 @@
 struct inventory {
     struct block_section *runs;
     size_t run_count, run_capacity;
-    uint64_t lines_before; /* in the file of the next receipt, unless that starts a new one */
+    uint64_t lines_before;  /* in the file of the next receipt, unless that starts a new one */
+    unsigned mark_evidence; /* likewise */
     uint64_t bad_rows;
-    char *first_bad_row;
+    char *first_bad_row, *file_with_both_marks;
 };
 
 static void add_receipts(struct inventory *inventory, struct block_section section)
@@ -22,7 +24,10 @@ static void add_receipts(struct inventory *inventory, struct block_section secti
     struct block_reader reader = block_reader_open(section);
     for (struct receipt receipt; part_get_receipt(&reader, &receipt); receipt_free(&receipt)) {
         if (receipt.starts_file)
-            inventory->lines_before = 0;
+            inventory->lines_before = inventory->mark_evidence = 0;
+        inventory->mark_evidence |= receipt.mark_evidence;
+        if (number_marks_conflict(inventory->mark_evidence) && !inventory->file_with_both_marks)
+            inventory->file_with_both_marks = format_string("%s", receipt.file_name);
         if (receipt.bad_rows && !inventory->bad_rows)
             inventory->first_bad_row = format_string(
                 "%s, line %" PRIu64 ": %s", receipt.file_name,
@@ -47,7 +52,7 @@ static void add_part(struct inventory *inventory, const char *path)
     free(sections);
 }
 
-static void print_facts(const struct inventory *inventory, const struct printer *printer)
+static void print_report(const struct inventory *inventory, const struct printer *printer)
 {
     if (inventory->bad_rows)
         task_report_add_warning("skipped %" PRIu64 " bad row%s; the first is in %s",
@@ -63,6 +68,14 @@ static void print_facts(const struct inventory *inventory, const struct printer 
             "%" PRIu64 " name%s accents apart from their letters; names are compared "
             "byte for byte, so convert the input to NFC if it has both spellings",
             printer->decomposed_names, printer->decomposed_names == 1 ? " has" : "s have");
+    else if (printer->lookalikes.example)
+        task_report_add_warning(
+            "'%s' differs from another name only in letter case, width or a last "
+            "full stop; the two are counted apart",
+            printer->lookalikes.example);
+    if (printer->has_total_row)
+        task_report_add_warning(
+            "a row named Total was counted like any other; remove it if it sums up the table");
     if (printer->comment_names)
         task_report_add_warning(
             "a line that starts with '# ' but ends in a number was counted as a row; "
@@ -102,11 +115,17 @@ int main(int argc, char **argv)
         add_part(&inventory, parts.items[i]);
     if (inventory.bad_rows && !skip_bad)
         fail("%s; mend it, or add --skip-bad to skip such rows", inventory.first_bad_row);
+    if (inventory.file_with_both_marks)
+        fail(
+            "%s has both points and commas as decimal marks, so its values such as 1.250 may be in "
+            "the thousands or not; --decimal-mark , or --decimal-mark . settles it",
+            inventory.file_with_both_marks);
     struct printer printer = printer_create(output, format, (unsigned)decimals);
     run_merge(inventory.runs, inventory.run_count, run_merge_fan_in(memory_bytes), output,
               printer_add, &printer);
     printer_commit(&printer);
-    print_facts(&inventory, &printer);
+    print_report(&inventory, &printer);
+    lookalikes_free(&printer.lookalikes);
     free(inventory.runs);
     free(inventory.first_bad_row);
     free(parts.items);

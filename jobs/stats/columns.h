@@ -1,0 +1,12 @@
+/* Finds the two columns that count, by the user's flags. */
+#ifndef STATS_COLUMNS_H
+#define STATS_COLUMNS_H
+
+#include "jobs/stats/dialect.h"
+
+/* Sets the format's columns, given its separator; and `header`, if a column is chosen by name.
+ * Returns NULL, or why that fails, with a list of the columns, for the caller to free. */
+char *columns_choose(struct text head, const struct dialect_flags *flags, struct row_format *format,
+                     struct text *header);
+
+#endif
