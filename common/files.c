@@ -126,6 +126,15 @@ void make_parent_directories(const char *path)
     free(prefix);
 }
 
+void refresh_directory_of(const char *path)
+{
+    char *directory = format_string("%.*s.", (int)(basename(path) - path), path);
+    int fd = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd >= 0)
+        close(fd);
+    free(directory);
+}
+
 bool is_stream(const char *path)
 {
     struct stat status;

@@ -28,6 +28,9 @@ void remove_tree(const char *path);
 /* Those that a killed writer of common/output_file.h left. */
 void remove_temporaries_in(const char *directory);
 void make_parent_directories(const char *path);
+/* Opens the directory that holds `path`. NFS then forgets that it found a name missing, and so
+ * shows a file that another machine has just made. */
+void refresh_directory_of(const char *path);
 /* Whether it is a pipe, a terminal or the like. */
 bool is_stream(const char *path);
 bool share_a_directory(const char *a, const char *b);

@@ -55,7 +55,9 @@ struct output_file *output_file_create(const char *path)
     }
     struct output_file *file = allocate(1, sizeof *file);
     file->path = format_string("%s", path);
-    file->temporary_path = format_string("%s" TEMPORARY_SUFFIX, path);
+    /* The runner sets it where two machines may be writing the same file. */
+    const char *attempt = getenv("SPILLGRAM_ATTEMPT");
+    file->temporary_path = format_string("%s" TEMPORARY_SUFFIX "%s", path, attempt ? attempt : "");
     /* A leftover may be a link to a finished file, which truncating would destroy. */
     unlink(file->temporary_path);
     open_temporary(file, O_CREAT | O_EXCL);
@@ -66,10 +68,15 @@ struct output_file *output_file_create(const char *path)
     return file;
 }
 
-void output_file_patch(struct output_file *file, uint64_t offset, const void *bytes, size_t length)
+void output_file_resume(struct output_file *file)
 {
     if (file->fd < 0)
         open_temporary(file, 0);
+}
+
+void output_file_patch(struct output_file *file, uint64_t offset, const void *bytes, size_t length)
+{
+    output_file_resume(file);
     for (size_t done = 0; done < length;) {
         ssize_t written =
             pwrite(file->fd, (const char *)bytes + done, length - done, (off_t)(offset + done));
@@ -115,8 +122,7 @@ static void release(struct output_file *file)
 
 void output_file_commit(struct output_file *file)
 {
-    if (file->fd < 0)
-        open_temporary(file, 0);
+    output_file_resume(file);
     if (must_survive_power_cut() && fsync(file->fd) != 0)
         fail_errno("cannot write %s", file->path);
     output_file_pause(file);

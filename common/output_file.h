@@ -24,6 +24,7 @@ void output_file_write(struct output_file *file, const void *bytes, size_t lengt
 void output_file_patch(struct output_file *file, uint64_t offset, const void *bytes, size_t length);
 /* Gives up the descriptor until the next write, for programs with many outputs. */
 void output_file_pause(struct output_file *file);
+void output_file_resume(struct output_file *file);
 /* Both free the file. Commit also publishes what others wrote under the temporary path. */
 void output_file_commit(struct output_file *file);
 void output_file_discard(struct output_file *file);

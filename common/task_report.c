@@ -8,21 +8,21 @@
 #include <string.h>
 #include <utf8proc.h>
 
-static json_t *facts;
+static json_t *findings;
 
 void task_report_set(const char *name, json_t *value)
 {
-    if (!facts)
-        facts = json_object();
-    if (json_object_set_new(facts, name, value) != 0)
+    if (!findings)
+        findings = json_object();
+    if (json_object_set_new(findings, name, value) != 0)
         fail("cannot record '%s' for the report", name);
 }
 
 static json_t *collection(const char *name, json_t *(*create)(void))
 {
-    if (!json_object_get(facts, name))
+    if (!json_object_get(findings, name))
         task_report_set(name, create());
-    return json_object_get(facts, name);
+    return json_object_get(findings, name);
 }
 
 void task_report_add_total(const char *name, uint64_t amount)
@@ -45,13 +45,13 @@ void task_report_add_warning(const char *format, ...)
 
 void task_report_print(void)
 {
-    if (!facts)
+    if (!findings)
         return;
-    json_dumpf(facts, stdout, JSON_COMPACT);
+    json_dumpf(findings, stdout, JSON_COMPACT);
     putchar('\n');
     finish_stdout();
-    json_decref(facts);
-    facts = NULL;
+    json_decref(findings);
+    findings = NULL;
 }
 
 json_t *json_string_lossy(const char *bytes, size_t length)

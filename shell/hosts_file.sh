@@ -50,7 +50,9 @@ parse_login() {
     program=${login%%[[:blank:]]*}
     check_login_program "$program"
     if [[ ${program##*/} == ssh ]]; then
-        login+='-T -o ControlMaster=no -o ConnectTimeout=20 '
+        # shellcheck disable=SC2016 # hosts.sh sets these for the shell that logs in
+        login+='-T -o ControlMaster=$master -o ControlPath=$socket -o ControlPersist=no '
+        login+='-o ConnectTimeout=20 '
         [[ $user == *:* ]] || login+='-o BatchMode=yes '
     fi
     if [[ $user == *:* ]]; then

@@ -17,9 +17,11 @@ DISPOSABLE=false temporary_directory='' holds_locks=false
 # cron and daemons may start us with standard descriptors closed, which files would then take.
 steady_the_environment() {
     export LC_ALL=C SPILLGRAM_PID=$$
-    unset CDPATH PARALLEL SPILLGRAM_DISPOSABLE
+    unset CDPATH SPILLGRAM_DISPOSABLE SPILLGRAM_ATTEMPT
     { : 3>&2; } || exec 2>/dev/null
     { : 3<&0; } 2>/dev/null || exec </dev/null
+    # For reading, so that a result which is sent there is still an error.
+    { : 3>&1; } 2>/dev/null || exec 1</dev/null
     # A log that nobody reads any more is no reason to lose the job.
     trap '' PIPE
 }
@@ -44,8 +46,11 @@ end_job() {
 }
 
 make_temporary_directory() {
-    temporary_directory=$(mktemp -d -t spillgram.XXXXXXXX 2>/dev/null) ||
-        die "cannot make a directory in ${TMPDIR:-/tmp}; set TMPDIR, or use --out-dir"
+    local parent=${TMPDIR:-/tmp} remedy='set TMPDIR, or use --out-dir'
+    # Each node has a /tmp of its own.
+    ! $ON_SLURM || parent=$PWD remedy='use --out-dir'
+    temporary_directory=$(TMPDIR=$parent mktemp -d -t spillgram.XXXXXXXX 2>/dev/null) ||
+        die "cannot make a directory in $parent; $remedy"
     [[ $temporary_directory == /* ]] || temporary_directory=$PWD/$temporary_directory
     OUT_DIR=$temporary_directory
     [[ -z $WORK_DIR ]] || return 0
@@ -82,10 +87,14 @@ lock_directories() {
 }
 
 declare_job() {
-    local started=$1 last_stage=$STOP_STAGE
+    local started=$1 last_stage=$STOP_STAGE variable
     [[ $last_stage != all ]] || last_stage=${STAGES[-1]}
     declare_record job "$JOB" "$OUT_DIR" "$BIN_DIR" "$started" "$WORKERS" "$STALL_SECONDS" \
-        "$FORCE" "$KEEP_RUNS" "$QUIET" "$CHECK_DISK" "$DISPOSABLE" "$LOCAL_TAKES_REMOTE"
+        "$FORCE" "$KEEP_RUNS" "$QUIET" "$CHECK_DISK" "$DISPOSABLE" "$LOCAL_TAKES_REMOTE" \
+        "$ON_SLURM"
+    for variable in "${!side_files[@]}"; do
+        declare_record side-file "${!variable}"
+    done
     declare_hosts
     declare_record stages "$last_stage" "${STAGES[@]}"
     results_depend_on "$JOB" "$ENCODING"
@@ -112,9 +121,10 @@ run_job() {
     parse_flags "$@"
     call_if_defined "${JOB}_check"
     check_common_flags
-    $CHECK_USAGE || read_hosts_file
-    share_memory
     ! $CHECK_USAGE || exit 0
+    ! $ON_SLURM || check_allocation
+    read_hosts_file
+    share_memory
     need_program plan-tasks
     check_files_are_readable
 
@@ -125,7 +135,7 @@ run_job() {
     [[ -n $OUT_DIR ]] || make_temporary_directory
     make_directories
     $DISPOSABLE || lock_directories
-    reach_hosts "$base_directory"
+    if $ON_SLURM; then reach_nodes; else reach_hosts "$base_directory"; fi
     declare_job "$started"
     find_inputs "$base_directory"
     "${JOB}_tasks"

@@ -1,6 +1,13 @@
 # shellcheck shell=bash
-# Declares tasks and runs them. Declarations are records (runner/graph/records.h) in one file, which
+# Declares tasks and runs them. Declarations are records (common/job/records.h) in one file, which
 # plan-tasks reads anew for each phase.
+
+# shellcheck source=back_ends/direct.sh
+source "$SHELL_DIR/back_ends/direct.sh"
+# shellcheck source=back_ends/parallel.sh
+source "$SHELL_DIR/back_ends/parallel.sh"
+# shellcheck source=back_ends/slurm.sh
+source "$SHELL_DIR/back_ends/slurm.sh"
 
 readonly RUN_DIR=.spillgram/run
 readonly STATUS_DAMAGED=3 MAX_RETRIES=2
@@ -52,35 +59,15 @@ stop_helper() {
     wait "$helper_pid" 2>/dev/null || true
 }
 
-# In a new home, parallel spends half of its start-up on finding the longest command line that the
-# system takes. Ours are short, so its cache gets a modest answer.
-prime_parallel_cache() {
-    local cache=$WORK_DIR/.spillgram/tmp/sshlogin/$HOSTNAME
-    { mkdir -p -- "$cache" && echo 32768 >"$cache/linelen"; } 2>/dev/null || fail_to_write
-}
-
-# One call serves a whole phase: a task waits in run-task for its inputs and a slot. With one job to
-# spare, the next task starts while the last still deletes its spent files. Only task numbers pass
-# through parallel, never a name of the user's.
-dispatch_with_parallel() {
-    local path=$PATH
-    type -P parallel >/dev/null || die 'GNU parallel is not installed; run make deps'
-    prime_parallel_cache
-    # shellcheck disable=SC2016 # parallel's shell expands it
-    SPILLGRAM_BIN=$BIN_DIR PARALLEL_SHELL=/bin/sh PARALLEL_HOME=$WORK_DIR/.spillgram \
-        TMPDIR=$RUN_DIR HOME=${HOME:-$WORK_DIR/.spillgram} \
-        SPILLGRAM_PATH=$path PATH=$SHELL_DIR/for_parallel:$path \
-        helper watch-tasks -- parallel --plain --will-cite --ungroup --halt now,fail=1 \
-        --jobs "$((ALL_SLOTS + 1))" 'PATH=$SPILLGRAM_PATH; exec "$SPILLGRAM_BIN/run-task" --number {}'
-}
-
-# Parallel keeps a queue of tasks. With one slot or two tasks there is none to keep.
+# GNU parallel keeps a queue of tasks. With one slot or two tasks there is none to keep.
 dispatch() {
-    local pending_count=$1
-    if [[ ${SPILLGRAM_PARALLEL-} == always ]] || ((ALL_SLOTS > 1 && pending_count > 2)); then
-        dispatch_with_parallel
+    local pending=$1
+    if $ON_SLURM; then
+        run_as_steps
+    elif [[ ${SPILLGRAM_PARALLEL-} == always ]] || ((ALL_SLOTS > 1 && pending > 2)); then
+        run_in_parallel "$pending"
     else
-        helper watch-tasks -- "$BIN_DIR/run-task"
+        run_directly
     fi
 }
 
@@ -90,10 +77,13 @@ run_phase() {
     local retries status pending
     for ((retries = 0; retries <= MAX_RETRIES; retries++)); do
         helper plan-tasks --retries "$retries" "$@" || exit $(($? == 2 ? 2 : 1))
-        mapfile -t pending <"$RUN_DIR/pending"
+        read -r pending <"$RUN_DIR/pending"
         status=0
-        ((${#pending[@]} == 0)) || dispatch "${#pending[@]}" || status=$?
-        ((status != 0)) || return 0
+        ((pending == 0)) || dispatch "$pending" || status=$?
+        if ((status == 0)); then
+            declare_record phase
+            return
+        fi
         ((status == STATUS_DAMAGED)) || exit "$status"
     done
     die "files in $WORK_DIR keep getting damaged; check its disk and this machine's memory"

@@ -120,13 +120,13 @@ test_free_space_is_checked_again_between_stages() {
     [[ -f disk/model/work/markers/count-0 && ! -e disk/model/trigrams.json ]]
 }
 
-test_spent_files_go_as_soon_as_their_last_reader_is_done() {
+test_scratch_files_go_as_soon_as_their_last_reader_is_done() {
     gzip <"$SAMPLE" >text.txt
     with_free_bytes $((100 << 30))
-    expect_equal "unpack-0 split count-0 -input/0.txt merge-vocabulary -runs/0000.words\
+    expect_equal "choose-copies decompress-0 split count-0 -input/0.txt merge-vocabulary -runs/0000.words\
  reconcile-0000 -runs/maps -runs/0000.0000 normalize" \
         "$(sed -n 's|^rename.*/markers/||p; s|^remove model/work/\([ir][nu]\)|-\1|p' state/steps |
-            head -n 10 | xargs)"
+            head -n 11 | xargs)"
     expect_equal '' "$(find disk/model/work/{runs,fragments,results} -type f)"
     with_free_bytes $((100 << 30)) --force --keep-runs
     [[ -f disk/model/work/runs/0000.0000 ]]

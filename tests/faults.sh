@@ -20,6 +20,19 @@ exec_faulty() {
         FAULT_STATE="$PWD/state" ASAN_OPTIONS=verify_asan_link_order=0 "$@"
 }
 
+# The process and all below it.
+family_of() {
+    local child
+    echo "$1"
+    for child in $(pgrep -P "$1"); do
+        family_of "$child"
+    done
+}
+
+is_gone() {
+    [[ $(ps -o stat= -p "$1") != [^Z]* ]]
+}
+
 # The tasks whose markers a traced run put in place.
 tasks_in_steps() {
     sed -n 's|^rename .*/markers/||p' "$1"

@@ -4,7 +4,7 @@
 # shellcheck source=tests/models.sh
 source "$(dirname "$0")/models.sh"
 
-readonly OURS='-T -o ControlMaster=no -o ConnectTimeout=20'
+readonly OURS='-T -o ControlMaster=yes -o ControlPath=SOCKET -o ControlPersist=no -o ConnectTimeout=20'
 readonly BATCH="$OURS -o BatchMode=yes"
 
 # stand_in NAME LINE
@@ -26,7 +26,7 @@ prepare() {
 expect_calls() {
     rm -f calls
     expect_failure 1 'no host of' build model --hosts list
-    expect_equal "$(printf '%s\n' "$@" | sort)" "$(sort calls)"
+    expect_equal "$(printf '%s\n' "$@" | sort)" "$(sed 's|=/tmp/spillgram-ssh[^ ]*|=SOCKET|' calls | sort)"
 }
 
 # refuses TEXT FORMAT: a file that printf writes.

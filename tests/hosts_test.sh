@@ -40,10 +40,6 @@ block_count_on() {
     replace_program "$1" count <<<'echo $$ >~/counting; exec sleep 600'
 }
 
-is_gone() {
-    [[ $(ps -o stat= -p "$1") != [^Z]* ]]
-}
-
 test_two_hosts_build_the_same_model_from_slices() {
     local name=$'a "b" $(touch x) \'c\'\n-d\xff;{}.txt' traffic
     start_host a
@@ -67,6 +63,24 @@ test_two_hosts_build_the_same_model_from_slices() {
         | $sent > .input_bytes and $sent < 1.01 * sum($tasks[].input_bytes)
         and $received > sum($tasks[].output_bytes) and $received < 1.1 * sum($tasks[].output_bytes)'
     jq -e "$traffic" model/report.json
+}
+
+logins_to() {
+    grep -c 'Accepted publickey' "hosts/$1/log"
+}
+
+test_tasks_share_one_login_for_every_eight_slots() {
+    local before slots
+    start_host a
+    prepare_small_job
+    for slots in 8 9; do
+        before=$(logins_to a)
+        build "$slots" "${SMALL[@]}" --shards 12 --hosts <(echo "$slots/a") 2>stderr
+        expect_equal $((before + slots - 7)) "$(<stderr)$(logins_to a)"
+        expect_equal a "$(hosts_of "$slots" '^(count|reconcile|score)-')"
+        expect_same_results expected "$slots"
+    done
+    expect_hosts_clean a
 }
 
 test_a_host_gets_a_shared_file_once() {

@@ -13,7 +13,7 @@ prepare() {
 # One count task hangs with half of its output written, and the other three finish.
 start_and_pause() {
     rm -rf disk
-    start_paused 'rename */runs/0001.0001' "${FLAGS[@]}"
+    start_paused 'rename */runs/0001.0000' "${FLAGS[@]}"
     await 'the other counts' other_counts_are_finished
     PARALLEL_PID=$(pgrep -s "$JOB_PID" -f '^[^ ]*perl .*/parallel ')
 }
@@ -32,7 +32,7 @@ expect_clean_end_and_resume() {
     expect_equal failed "$(state_of disk/model)"
     [[ ! -e disk/model/trigrams.json ]]
     spillgram "${FLAGS[@]}" --workers 1 --out-dir disk/model
-    expect_equal count-1 "$(tasks_that_ran disk/model | grep -oE '(unpack|count)-[0-9]+|split')"
+    expect_equal count-1 "$(tasks_that_ran disk/model | grep -oE '(decompress|count)-[0-9]+|split')"
     expect_same_results whole disk/model
     expect_no_temporary_files disk
 }
@@ -116,21 +116,21 @@ test_a_second_run_is_refused_with_the_holders_pid_and_disturbs_nothing() {
     expect_same_results whole disk/model
 }
 
-test_a_kill_while_unpacking_keeps_the_files_that_are_unpacked() {
+test_a_kill_while_decompressing_keeps_the_files_that_are_done() {
     local number
-    mkdir texts
+    mkdir rows
     # One more than a task takes.
-    gzip <<<"one two three" >one.gz
+    gzip <<<"a;1" >one.gz
     for number in {100..300}; do
-        ln one.gz "texts/$number.gz"
+        ln one.gz "rows/$number.gz"
     done
     unset SPILLGRAM_CHUNK_BYTES
-    start_paused 'write */input/200.txt*' --input texts --workers 1
+    start_paused 'write */input/200.txt*' stats --input rows --workers 1
     kill -KILL "$JOB_PID"
     expect_job_status 137
-    spillgram --quiet --input texts --workers 1 --out-dir disk/model
-    expect_equal unpack-200 "$(tasks_that_ran disk/model | grep -o 'unpack-[0-9]*')"
-    expect_equal 201 "$(jq '."one two".support' disk/model/trigrams.json)"
+    spillgram stats --quiet --input rows --workers 1 --out-dir disk/model --format csv >result
+    expect_equal decompress-200 "$(tasks_that_ran disk/model | grep -o 'decompress-[0-9]*')"
+    expect_text result 201
 }
 
 test_a_job_without_an_output_directory_leaves_nothing_when_it_is_interrupted() {
@@ -145,15 +145,19 @@ test_a_job_without_an_output_directory_leaves_nothing_when_it_is_interrupted() {
     expect_equal 143 "$status$(ls -A scratch)"
 }
 
-test_gnu_parallel_starts_no_process_that_could_outlive_a_kill() {
+# As it starts, GNU parallel counts free processes with a long sleep for each slot.
+test_a_kill_while_gnu_parallel_starts_leaves_no_process_and_no_lock() {
     prepare
     mkdir path
-    printf '#!/bin/sh\necho "$*" >>"%s/slept"\n' "$PWD" | install /dev/stdin path/sleep
-    PATH=$PWD/path:$PATH parallel --plain --will-cite --jobs 50 true ::: {1..50}
-    expect_text slept 10101
-    rm slept
-    PATH=$PWD/path:$PATH spillgram "${FLAGS[@]}" --workers 30 --shards 30 --out-dir model
-    [[ ! -e slept ]] || fail "it ran sleep $(<slept)"
+    printf '#!/bin/sh\nsleep 600 &\nls -l /proc/$!/fd/ >"%s/open"\nwait\n' "$PWD" |
+        install /dev/stdin path/parallel
+    PATH=$PWD/path:$PATH setsid "$ROOT/orchestrate.sh" "${FLAGS[@]}" --out-dir model 2>job.log &
+    JOB_PID=$!
+    await 'the sleep' test -s open
+    kill -KILL "$JOB_PID"
+    expect_job_status 137
+    await 'the last process to end' no_process_is_left
+    expect_no_text open lock
 }
 
 run_tests "$@"

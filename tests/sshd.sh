@@ -1,18 +1,9 @@
 # shellcheck shell=bash
 # Real sshd servers on loopback, with keys, configuration and a home of their own. The host NAME
 # lives in hosts/NAME: path/spillgram is what it finds on its PATH, and tmp/ is its TMPDIR.
-source "$(dirname "${BASH_SOURCE[0]}")/models.sh"
+source "$(dirname "${BASH_SOURCE[0]}")/faults.sh"
 
 SSHD=$(PATH=$PATH:/usr/sbin:/sbin type -P sshd) || true
-
-# The process and all below it.
-family_of() {
-    local child
-    echo "$1"
-    for child in $(pgrep -P "$1"); do
-        family_of "$child"
-    done
-}
 
 # signal_host NAME SIGNAL: as if it befell the whole machine.
 signal_host() {

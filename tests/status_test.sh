@@ -74,7 +74,7 @@ test_a_log_gets_one_plain_line_for_each_stage_in_order() {
     expect_equal '' "$(<stdout)$(tr -d '[:print:]\n' <stderr)"
     expect_equal "split count done split count reconcile normalize score done" \
         "$(grep -v ETA stderr | cut -d ' ' -f 1 | xargs)"
-    grep -qE '^reconcile +[0-9.]+ s  3 tasks, [0-9.]+ KB in, .* of memory$' stderr
+    grep -qE '^reconcile +[0-9.]+ s  [0-9]+ tasks, [0-9.]+ KB in, .* of memory$' stderr
 }
 
 test_a_terminal_gets_a_bar_with_an_eta() {

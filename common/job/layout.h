@@ -15,9 +15,11 @@
 #define DECLARATIONS_PATH RUN_DIRECTORY "/declarations"
 #define INPUTS_PATH RUN_DIRECTORY "/inputs"
 #define INPUT_KINDS_PATH RUN_DIRECTORY "/kinds" /* for the shell: lines of NUMBER KIND SIZE */
-#define BOARD_PATH RUN_DIRECTORY "/board"
+#define GRAPH_PATH RUN_DIRECTORY "/graph"
 #define JOURNAL_PATH RUN_DIRECTORY "/journal"
 #define PENDING_PATH RUN_DIRECTORY "/pending"
+#define REPORT_COPY_PATH RUN_DIRECTORY "/report"
+#define TASK_RECORD_PREFIX RUN_DIRECTORY "/task-"
 
 /* Relative to the output directory. */
 #define LOCK_NAME PRIVATE_DIRECTORY "/lock"

@@ -52,6 +52,12 @@ void records_put(struct buffer *writer, const char *word)
     buffer_put(writer, (struct text){word, strlen(word) + 1});
 }
 
+void records_put_all(struct buffer *writer, struct string_list words)
+{
+    for (size_t i = 0; i < words.count; i++)
+        records_put(writer, words.items[i]);
+}
+
 void record_put_number(struct buffer *writer, uint64_t number)
 {
     char digits[DECIMAL_MAX_BYTES + 1];

@@ -24,6 +24,7 @@ uint64_t record_number(const char *word);
 
 void record_begin(struct buffer *writer, size_t word_count);
 void records_put(struct buffer *writer, const char *word);
+void records_put_all(struct buffer *writer, struct string_list words);
 void record_put_number(struct buffer *writer, uint64_t number);
 
 #endif

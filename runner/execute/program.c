@@ -4,6 +4,7 @@
 #include "common/files.h"
 #include "common/job/records.h"
 #include "common/memory.h"
+#include "runner/execute/system.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -22,9 +23,8 @@ static uint64_t anonymous_memory_of(long pid)
 {
     static const char label[] = "RssAnon:";
     char *status_path = format_string("/proc/%ld/status", pid);
-    char *children_path = format_string("/proc/%ld/task/%ld/children", pid, pid);
     char *status = read_whole_file(status_path, NULL);
-    char *children = read_whole_file(children_path, NULL);
+    char *children = children_of(pid);
     const char *line = status ? strstr(status, label) : NULL;
     uint64_t bytes = line ? strtoull(line + strlen(label), NULL, 10) << 10 : 0;
     long child;
@@ -32,17 +32,19 @@ static uint64_t anonymous_memory_of(long pid)
         bytes += anonymous_memory_of(child);
     free(children);
     free(status);
-    free(children_path);
     free(status_path);
     return bytes;
 }
 
-static int create_progress_file(const char *path)
+/* The program inherits it. */
+static int create_progress_file(void)
 {
-    int fd = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (fd < 0 || !write_fully(fd, &(struct progress){0}, sizeof(struct progress)))
-        fail_errno("cannot write %s", path);
+    int fd = memory_file_create();
+    if (ftruncate(fd, sizeof(struct progress)) != 0 || fcntl(fd, F_SETFD, 0) != 0)
+        fail_errno("cannot make a file in memory");
+    char *path = format_string("/proc/self/fd/%d", fd);
     setenv("SPILLGRAM_PROGRESS", path, true);
+    free(path);
     return fd;
 }
 
@@ -95,7 +97,7 @@ static pid_t start(const struct program *program, int input, int output, int mes
 struct program_result program_run(const struct program *program)
 {
     int input = memory_file_create(), output = memory_file_create();
-    int messages = memory_file_create(), progress = create_progress_file(program->progress_path);
+    int messages = memory_file_create(), progress = create_progress_file();
     if (!write_fully(input, program->input.bytes, program->input.length))
         fail_errno("cannot write the input of %s", program->command.bytes);
     lseek(input, 0, SEEK_SET);
@@ -104,7 +106,6 @@ struct program_result program_run(const struct program *program)
     close(input);
     close(progress);
     unsetenv("SPILLGRAM_PROGRESS");
-    unlink(program->progress_path);
     result.output = memory_file_take(output, NULL);
     result.messages = memory_file_take(messages, NULL);
     return result;

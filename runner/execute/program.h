@@ -9,7 +9,6 @@ struct program {
     const char *bin_directory; /* where the program is, unless its path is absolute */
     struct text command;       /* words, each ended by a NUL */
     struct text input;         /* its stdin */
-    const char *progress_path; /* made and removed here */
     /* Called several times a second. It may exit, which ends the program too. */
     void (*observe)(void *context, struct progress progress, uint64_t memory_bytes);
     void *context;

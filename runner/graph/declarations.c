@@ -3,14 +3,15 @@
 #include "common/checksum.h"
 #include "common/files.h"
 #include "common/input/chunk_plan.h"
+#include "common/input/formats/layout.h"
 #include "common/job/layout.h"
 #include "common/job/records.h"
 #include "common/memory.h"
 #include "common/options.h"
 #include "runner/graph/graph_builder.h"
 #include "runner/inputs/input_list.h"
+#include "runner/publish/destination.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 struct loader {
@@ -19,8 +20,8 @@ struct loader {
     uint32_t *texts; /* the files that are cut into chunks: the inputs, or their plain copies */
     size_t text_count;
     struct chunk_plan plan;
-    struct string_list settings;
-    uint32_t barrier;
+    struct string_list settings, side_files;
+    uint32_t phase_start;
 };
 
 static uint32_t index_below(const char *word, size_t limit)
@@ -82,16 +83,12 @@ static size_t take_task_option(struct loader *loader, struct task_draft *draft, 
             string_list_add(option[2] == 'i' ? &draft->inputs : &draft->outputs, words[taken]);
         return taken;
     }
-    if (strcmp(option, "--all-named-texts") == 0) {
-        task->lists_inputs = task->lists_names = true;
-        return 1;
-    }
-    bool *flag = strcmp(option, "--remote") == 0        ? &task->remote
-                 : strcmp(option, "--alone") == 0       ? &task->alone
-                 : strcmp(option, "--repeatable") == 0  ? &task->repeatable
-                 : strcmp(option, "--reads-heads") == 0 ? &task->reads_heads
-                 : strcmp(option, "--all-texts") == 0   ? &task->lists_inputs
-                                                        : NULL;
+    bool *flag = strcmp(option, "--remote") == 0            ? &task->remote
+                 : strcmp(option, "--alone") == 0           ? &task->alone
+                 : strcmp(option, "--repeatable") == 0      ? &task->repeatable
+                 : strcmp(option, "--reads-heads") == 0     ? &task->reads_heads
+                 : strcmp(option, "--all-named-texts") == 0 ? &task->lists_inputs
+                                                            : NULL;
     if (flag) {
         *flag = true;
         return 1;
@@ -149,10 +146,8 @@ static void declare_task(struct loader *loader, const char **words, size_t count
     task->arguments = graph_add_words(builder, words + at + 1, count - at - 1);
     task->tuning = graph_add_words(builder, draft.tuning.items, draft.tuning.count);
     link_files(loader, &draft);
-    task->barrier = task->alone ? builder->graph.count.tasks : loader->barrier;
+    task->phase_start = loader->phase_start;
     graph_add_task(builder, task);
-    if (task->alone)
-        loader->barrier = builder->graph.count.tasks;
     free(draft.inputs.items);
     free(draft.outputs.items);
     free(draft.tuning.items);
@@ -169,28 +164,15 @@ static void declare_scratch(struct loader *loader, const char **paths, size_t co
         output_at(loader, paths[i])->scratch = true;
 }
 
-/* A symbolic link is followed, as it would be by writing to it. */
-static void declare_destination(struct loader *loader, const char *path, const char *destination)
+static void declare_destination(struct loader *loader, const char **words, size_t count)
 {
-    /* Resolved, /dev/fd/63 would be a descriptor of this process, which ends long before the job.
-     */
-    char *resolved =
-        is_stream(destination) ? format_string("%s", destination) : realpath(destination, NULL);
-    if (!resolved && errno == ENOENT) {
-        const char *name = strrchr(destination, '/');
-        char *directory = format_string("%.*s/", (int)(name - destination), destination);
-        make_parent_directories(directory);
-        char *real_directory = realpath(directory, NULL);
-        if (real_directory)
-            resolved = format_string("%s%s", real_directory, name);
-        free(real_directory);
-        free(directory);
-    }
-    if (!resolved)
-        fail_errno("cannot write %s", destination);
-    string_id id = graph_add_string(&loader->builder, resolved);
-    output_at(loader, path)->destination = id;
-    free(resolved);
+    struct destination destination = destination_resolve(words[1]);
+    string_id id = graph_add_string(&loader->builder, destination.path);
+    struct file *file = output_at(loader, words[0]);
+    file->destination = id;
+    file->streamed = destination.is_stream;
+    file->is_model = count > 2;
+    free(destination.path);
 }
 
 static void declare_plain_copy(struct loader *loader, const char *input, const char *path)
@@ -218,11 +200,19 @@ static void declare_job(struct loader *loader, const char **words)
     job->run_id = record_number(*words++);
     job->workers = (uint32_t)record_number(*words++);
     job->stall_seconds = record_number(*words++);
-    bool *flags[] = {&job->force,      &job->keep_runs,  &job->quiet,
-                     &job->check_disk, &job->disposable, &job->local_takes_remote};
+    bool *flags[] = {&job->force,      &job->keep_runs,          &job->quiet,   &job->check_disk,
+                     &job->disposable, &job->local_takes_remote, &job->on_nodes};
     for (size_t i = 0; i < LENGTH_OF(flags); i++)
         *flags[i] = strcmp(*words++, "true") == 0;
-    graph_add_host(&loader->builder, "local", "", job->workers);
+}
+
+static void declare_host(struct graph_builder *builder, const char **words)
+{
+    struct host host = {.name = graph_add_string(builder, words[0]),
+                        .slots = (uint32_t)record_number(words[2]),
+                        .slot_memory_bytes = record_number(words[3])};
+    host.login = *words[1] ? graph_add_string(builder, words[1]) : 0;
+    graph_add_host(builder, host);
 }
 
 static void declare(struct loader *loader, const char *kind, const char **words, size_t count)
@@ -234,7 +224,7 @@ static void declare(struct loader *loader, const char *kind, const char **words,
     } else if (strcmp(kind, "scratch") == 0) {
         declare_scratch(loader, words, count);
     } else if (strcmp(kind, "publish") == 0) {
-        declare_destination(loader, words[0], words[1]);
+        declare_destination(loader, words, count);
     } else if (strcmp(kind, "plain-copy") == 0) {
         declare_plain_copy(loader, words[0], words[1]);
     } else if (strcmp(kind, "text") == 0) {
@@ -252,9 +242,11 @@ static void declare(struct loader *loader, const char *kind, const char **words,
         job->stages = graph_add_words(builder, words + 1, count - 1);
         job->stop_stage = stage_named(loader, words[0]);
     } else if (strcmp(kind, "host") == 0) {
-        graph_add_host(builder, words[0], words[1], (uint32_t)record_number(words[2]));
-        builder->graph.hosts[builder->graph.count.hosts - 1].task_memory_bytes =
-            record_number(words[3]);
+        declare_host(builder, words);
+    } else if (strcmp(kind, "side-file") == 0) {
+        string_list_add(&loader->side_files, words[0]);
+    } else if (strcmp(kind, "phase") == 0) {
+        loader->phase_start = builder->graph.count.tasks;
     } else if (strcmp(kind, "job") == 0) {
         declare_job(loader, words);
     } else {
@@ -268,6 +260,9 @@ static void add_input(void *context, const struct input *input)
     struct job *job = loader->job;
     graph_add_source(&loader->builder, input->path, input->name, input->content, input->stamp);
     job->fingerprint = checksum_bytes(&input->content, sizeof input->content, job->fingerprint);
+    enum input_format format = input_format_by_name(input->name);
+    if (format != FORMAT_TEXT)
+        job->fingerprint = checksum_bytes(&format, sizeof format, job->fingerprint);
     job->input_count++;
 }
 
@@ -294,6 +289,9 @@ struct graph declarations_load(void)
         declare(&loader, reader.words[0], reader.words + 1, reader.word_count - 1);
     loader.job->settings =
         graph_add_words(&loader.builder, loader.settings.items, loader.settings.count);
+    loader.job->side_files =
+        graph_add_words(&loader.builder, loader.side_files.items, loader.side_files.count);
+    free(loader.side_files.items);
     chunk_plan_free(&loader.plan);
     free(loader.settings.items);
     free(loader.texts);

@@ -1,8 +1,8 @@
 /* A job's tasks and files, and the state of each.
  *
  * The graph is a few flat arrays that refer to each other by index. The planner builds it from the
- * job's declarations and saves it as the board (board.h), which every task's process then maps, so
- * that none has to parse anything. Tasks are in declaration order, and a task's inputs come from
+ * job's declarations and saves it (graph_file.h) for the scheduler and the publisher.
+ * Tasks are in declaration order, and a task's inputs come from
  * earlier tasks. The user's inputs are the first files. */
 #ifndef RUNNER_GRAPH_GRAPH_H
 #define RUNNER_GRAPH_GRAPH_H
@@ -10,7 +10,6 @@
 #include "common/job/content_hash.h"
 #include "common/progress.h"
 
-#include <stdatomic.h>
 #include <stddef.h>
 
 #define NO_TASK UINT32_MAX
@@ -33,12 +32,13 @@ enum presence {
 struct file {
     string_id path, name, destination;
     uint32_t producer; /* NO_TASK for a file of the user's */
-    uint32_t reader_count;
-    _Atomic uint32_t unfinished_readers;
+    uint32_t reader_count, remote_reader_count, unfinished_readers;
     struct content content; /* once its producer is done */
     uint64_t stamp;         /* of a user's file, when it was hashed */
     enum presence presence;
     bool scratch;
+    bool streamed; /* its destination is written to, not replaced */
+    bool is_model; /* a query can read it alone, so it is never missing from its destination */
 };
 
 /* Part of a file that a task reads. It becomes --slice, or `flag` and the path if that is set. */
@@ -52,6 +52,7 @@ enum task_state {
     TASK_REUSED,
     TASK_DEFERRED, /* not done, and past --stage */
     TASK_PENDING,
+    TASK_QUEUED, /* handed to the back end */
     TASK_RUNNING,
     TASK_FINISHED,
 };
@@ -64,15 +65,18 @@ struct task {
     struct span arguments; /* links to strings; the first is the program */
     struct span tuning;    /* links to strings */
     struct span ranges;
-    uint32_t barrier; /* it starts only when all tasks before this one are done */
+    uint32_t phase_start; /* the tasks before this index were done when it was declared */
     uint64_t estimate_bytes, needed_memory_bytes;
     bool remote, alone, repeatable, reads_heads;
-    bool lists_inputs; /* gets the paths of its inputs on stdin */
-    bool lists_names;  /* and after each, what the user calls it */
+    bool lists_inputs; /* gets the path and the name of each input on stdin */
 
     bool remade; /* runs only to bring back outputs whose content is known */
     bool ran_in_earlier_phase;
-    _Atomic enum task_state state;
+    bool stays_here; /* it has failed on a host */
+    enum task_state state;
+    uint32_t made_inputs;             /* so many of the first are known to be made */
+    uint32_t host, slots, connection; /* where it was last placed */
+    uint32_t suspect_host;            /* is at fault if the task succeeds here; 0 for none */
     struct progress progress;
     uint64_t input_bytes, memory_bytes;
     double started, ended; /* by the wall clock */
@@ -80,28 +84,29 @@ struct task {
 
 /* A machine that runs tasks. The first is this one. */
 struct host {
-    string_id name, command; /* `command` is a line for sh that starts serve-task there */
+    string_id name;
+    string_id login; /* for --hosts: a line for sh that starts serve-task there */
     uint32_t slots;
-    uint64_t task_memory_bytes; /* unset for this machine */
-    _Atomic uint32_t busy, logins;
-    _Atomic bool dead;
-    _Atomic uint64_t sent_bytes, received_bytes;
+    uint64_t slot_memory_bytes;
+    uint32_t busy_slots, task_count, logins;
+    bool dead;
+    uint64_t sent_bytes, received_bytes;
 };
 
 struct job {
     string_id name, out_directory, bin_directory;
     struct span stages, settings; /* links to strings; settings are pairs of name and value */
+    struct span side_files;       /* links to the paths of the files that flags name */
     uint32_t stop_stage, workers, input_count;
     uint32_t first_planned_task; /* tasks from here on were declared from the plan of chunks */
     uint64_t fingerprint, stall_seconds;
     uint64_t run_id; /* when this invocation began, in microseconds */
     bool force, keep_runs, quiet, check_disk;
     bool local_takes_remote; /* tasks marked --remote may also run here */
+    bool on_nodes;           /* the other hosts see the work directory, and run every task */
     bool disposable;         /* the work directory ends with the run, so nothing is hashed */
 
-    uint32_t logged_stages;   /* how many have had their line */
-    _Atomic uint32_t changes; /* a futex, raised whenever a waiting task might go on */
-    _Atomic int failure;      /* the first failed task's exit status */
+    uint32_t logged_stages; /* how many have had their line */
 };
 
 struct graph_counts {
@@ -155,6 +160,12 @@ static inline bool task_is_done(const struct task *task)
 static inline bool task_is_scheduled(const struct task *task)
 {
     return task->state >= TASK_PENDING;
+}
+
+/* What the slots in which it was placed give it. */
+static inline uint64_t task_memory_share(const struct graph *graph, const struct task *task)
+{
+    return task->slots * graph->hosts[task->host].slot_memory_bytes;
 }
 
 /* A hash of all that a task's outputs depend on: its command and the content of its inputs. */

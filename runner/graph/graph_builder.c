@@ -67,16 +67,15 @@ void graph_add_task(struct graph_builder *builder, const struct task *task)
     struct graph *graph = &builder->graph;
     graph->tasks =
         append(graph->tasks, &graph->count.tasks, &builder->task_capacity, task, 1, sizeof *task);
-    for (uint32_t i = 0; i < task->inputs.count; i++)
+    for (uint32_t i = 0; i < task->inputs.count; i++) {
         task_input(graph, task, i)->reader_count++;
+        task_input(graph, task, i)->remote_reader_count += task->remote;
+    }
 }
 
-void graph_add_host(struct graph_builder *builder, const char *name, const char *command,
-                    uint32_t slots)
+void graph_add_host(struct graph_builder *builder, struct host host)
 {
     struct graph *graph = &builder->graph;
-    struct host host = {.name = graph_add_string(builder, name), .slots = slots};
-    host.command = graph_add_string(builder, command);
     graph->hosts =
         append(graph->hosts, &graph->count.hosts, &builder->host_capacity, &host, 1, sizeof host);
 }

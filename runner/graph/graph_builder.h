@@ -23,8 +23,7 @@ void graph_add_link(struct graph_builder *builder, struct span *span, uint32_t t
 void graph_add_range(struct graph_builder *builder, struct span *span, struct file_range range);
 struct span graph_add_words(struct graph_builder *builder, const char *const *words, size_t count);
 void graph_add_task(struct graph_builder *builder, const struct task *task);
-void graph_add_host(struct graph_builder *builder, const char *name, const char *command,
-                    uint32_t slots);
+void graph_add_host(struct graph_builder *builder, struct host host);
 
 uint32_t graph_add_source(struct graph_builder *builder, const char *path, const char *name,
                           struct content content, uint64_t stamp);

@@ -30,9 +30,10 @@ static uint64_t peak_need(const struct graph *graph)
     uint32_t *reads = allocate(graph->count.files, sizeof *reads);
     int64_t growth = 0, peak = 0;
     for (const struct task *task = graph->tasks; task < graph->tasks + graph->count.tasks; task++) {
-        growth += task->state == TASK_PENDING ? (int64_t)task->estimate_bytes : 0;
+        bool is_to_start = task->state == TASK_PENDING || task->state == TASK_QUEUED;
+        growth += is_to_start ? (int64_t)task->estimate_bytes : 0;
         peak = growth > peak ? growth : peak;
-        if (task->state != TASK_PENDING && task->state != TASK_RUNNING)
+        if (!is_to_start && task->state != TASK_RUNNING)
             continue;
         for (uint32_t i = 0; !graph->job->keep_runs && i < task->inputs.count; i++) {
             const struct file *file = task_input(graph, task, i);

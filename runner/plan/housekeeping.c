@@ -54,7 +54,7 @@ void housekeeping_remove_temporaries(const struct graph *graph)
     tidy_directories(graph, false);
 }
 
-void housekeeping_spend(const struct graph *graph, struct file *file)
+void housekeeping_remove_scratch(const struct graph *graph, struct file *file)
 {
     if (!file->scratch || file->destination || graph->job->keep_runs)
         return;
@@ -170,7 +170,7 @@ static void settle_file(const struct graph *graph, struct file *file)
     } else if (producer->state == TASK_DEFERRED) {
         return;
     } else if (file->unfinished_readers == 0 && file->presence == FILE_INTACT) {
-        housekeeping_spend(graph, file);
+        housekeeping_remove_scratch(graph, file);
     } else if (file->unfinished_readers > 0 && file->presence == FILE_PUBLISHED) {
         output_file_commit(file_copy_or_link(graph_string(graph, file->destination), path));
         file->presence = FILE_INTACT;

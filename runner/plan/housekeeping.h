@@ -11,6 +11,6 @@ void housekeeping_prepare(struct graph *graph, bool whole_job);
 /* Removes what killed tasks left half-written. Call it only while no task runs. */
 void housekeeping_remove_temporaries(const struct graph *graph);
 /* Removes a scratch file that has no more readers. */
-void housekeeping_spend(const struct graph *graph, struct file *file);
+void housekeeping_remove_scratch(const struct graph *graph, struct file *file);
 
 #endif

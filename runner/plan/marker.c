@@ -50,13 +50,13 @@ void marker_write(const struct graph *graph, const struct task *task, const char
                   (json_int_t)graph->job->run_id, "started", task->started, "ended", task->ended,
                   "host", json_string_lossy(host, strlen(host)), "cpu_seconds",
                   outcome->cpu_seconds, "peak_memory_bytes", (json_int_t)outcome->peak_memory_bytes,
-                  "facts", outcome->facts, "outputs", outputs_of(graph, task));
+                  "facts", outcome->findings, "outputs", outputs_of(graph, task));
     char *text = json_dumps(json, JSON_COMPACT);
     char *path = path_of(graph_string(graph, task->name));
     if (!text)
         fail("cannot write %s: out of memory", path);
     checksummed_file_write(path, MARKER_FORMAT, text_of(text));
-    /* Spent inputs are deleted next, and must not be gone before the marker is there. */
+    /* Scratch inputs are deleted next, and must not be gone before the marker is there. */
     if (!graph->job->disposable)
         sync_directory_of(path);
     free(path);
@@ -71,7 +71,7 @@ static bool unpack_marker(struct marker *marker)
     if (json_unpack(marker->json, "{ss sI sF sF ss sF sI s?o so}", "key", &key, "run", &run_id,
                     "started", &marker->started, "ended", &marker->ended, "host", &marker->host,
                     "cpu_seconds", &marker->outcome.cpu_seconds, "peak_memory_bytes", &peak_memory,
-                    "facts", &marker->outcome.facts, "outputs", &marker->outputs) != 0)
+                    "facts", &marker->outcome.findings, "outputs", &marker->outputs) != 0)
         return false;
     marker->key = hash_in(key);
     marker->run_id = (uint64_t)run_id;

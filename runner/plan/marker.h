@@ -12,7 +12,7 @@
 struct task_outcome {
     double cpu_seconds;
     uint64_t peak_memory_bytes;
-    json_t *facts; /* may be NULL */
+    json_t *findings; /* may be NULL */
 };
 
 struct marker {

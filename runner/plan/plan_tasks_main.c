@@ -2,11 +2,10 @@
 #include "common/job/layout.h"
 #include "common/memory.h"
 #include "common/options.h"
-#include "common/text_writer.h"
 #include "lib/base/bytes.h"
 #include "runner/execute/system.h"
-#include "runner/graph/board.h"
 #include "runner/graph/declarations.h"
+#include "runner/graph/graph_file.h"
 #include "runner/plan/disk_space.h"
 #include "runner/plan/housekeeping.h"
 #include "runner/plan/planner.h"
@@ -15,20 +14,15 @@
 
 #include <stdlib.h>
 
-static size_t list_pending(const struct graph *graph)
+static size_t count_pending(const struct graph *graph)
 {
-    char *lines = allocate(graph->count.tasks, DECIMAL_MAX_BYTES + 1), *end = lines;
     size_t count = 0;
-    for (uint32_t i = 0; i < graph->count.tasks; i++) {
-        if (graph->tasks[i].state == TASK_PENDING) {
-            end = put_decimal(end, i);
-            *end++ = '\n';
-            count++;
-        }
-    }
-    if (!replace_file_unsynced(PENDING_PATH, (struct text){lines, (size_t)(end - lines)}))
+    for (uint32_t i = 0; i < graph->count.tasks; i++)
+        count += graph->tasks[i].state == TASK_PENDING;
+    char *line = format_string("%zu\n", count);
+    if (!replace_file_unsynced(PENDING_PATH, text_of(line)))
         fail_errno("cannot write %s", PENDING_PATH);
-    free(lines);
+    free(line);
     return count;
 }
 
@@ -43,7 +37,7 @@ int main(int argc, char **argv)
     const struct command_spec command = {
         .usage = "plan-tasks [--retries N] [--whole-job]",
         .summary = "Decides which of the tasks declared in the current work directory must run,\n"
-                   "and lists them in " PENDING_PATH ".",
+                   "and writes their number to " PENDING_PATH ".",
         .example = "plan-tasks --whole-job",
         .options = options,
         .option_count = LENGTH_OF(options),
@@ -59,8 +53,8 @@ int main(int argc, char **argv)
     publisher_check_destinations(&graph);
     planner_decide(&graph, (enum trust)retries);
     housekeeping_prepare(&graph, whole_job);
-    char *refusal = list_pending(&graph) ? disk_space_check(&graph) : NULL;
+    char *refusal = count_pending(&graph) ? disk_space_check(&graph) : NULL;
     if (refusal)
         status_fail("failed", "%s", refusal);
-    board_save(&graph);
+    graph_file_save(&graph);
 }

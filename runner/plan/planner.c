@@ -1,7 +1,7 @@
 #include "runner/plan/planner.h"
 
 #include "common/fail.h"
-#include "runner/graph/board.h"
+#include "runner/graph/graph_file.h"
 #include "runner/plan/marker.h"
 #include "runner/status/journal.h"
 
@@ -32,8 +32,8 @@ static bool reuse_marker(const struct graph *graph, struct task *task, bool this
                  (!this_run_only || marker.run_id == graph->job->run_id);
     for (uint32_t i = 0; valid && i < task->outputs.count; i++)
         task_output(graph, task, i)->content = marker_output_content(&marker, i);
-    if (valid && marker.run_id == graph->job->run_id) {
-        task->ran_in_earlier_phase = true;
+    if (valid) {
+        task->ran_in_earlier_phase = marker.run_id == graph->job->run_id;
         task->started = marker.started;
         task->ended = marker.ended;
         task->memory_bytes = marker.outcome.peak_memory_bytes;
@@ -45,7 +45,7 @@ static bool reuse_marker(const struct graph *graph, struct task *task, bool this
 /* Each phase's graph extends the one before, so their indexes agree. */
 static void inherit_from_last_phase(const struct graph *graph, enum trust trust)
 {
-    struct graph last = board_open();
+    struct graph last = graph_file_open();
     graph->job->logged_stages = last.job->logged_stages;
     for (uint32_t i = 0; trust == TRUST_CHECKED_FILES && i < last.count.files; i++)
         if (content_equal(last.files[i].content, graph->files[i].content))
@@ -65,7 +65,7 @@ static enum presence look_for(const struct graph *graph, const struct file *file
     bool exists = access(path, F_OK) == 0;
     if (exists && (graph->job->disposable || content_matches(path, threads, file->content)))
         return FILE_INTACT;
-    if (*destination && content_matches(destination, threads, file->content))
+    if (*destination && !file->streamed && content_matches(destination, threads, file->content))
         return FILE_PUBLISHED;
     if (!exists)
         return FILE_ABSENT;
@@ -136,7 +136,7 @@ void planner_decide(struct graph *graph, enum trust trust)
         if (!reuse_marker(graph, task, forced || (trust >= TRUST_THIS_RUN && i >= first_planned)))
             mark_undone(graph, task, false);
     }
-    if (board_exists())
+    if (graph_file_exists())
         inherit_from_last_phase(graph, trust);
     while (spread_undone(graph))
         continue;

@@ -3,7 +3,8 @@
  * A task is reused if its marker's key is the key of its command and its inputs' recorded content.
  * A file is needed if it is a result, or if a task that reads it is not done. The producer of a
  * file that is needed and missing, or that is there and damaged, runs again. So do the readers of
- * whatever runs, since its bytes may differ this time; and they may need spent files in turn. */
+ * whatever runs, since its bytes may differ this time; and they may need removed scratch files in
+ * turn. */
 #ifndef RUNNER_PLAN_PLANNER_H
 #define RUNNER_PLAN_PLANNER_H
 

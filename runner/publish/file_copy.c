@@ -38,12 +38,3 @@ struct output_file *file_copy_or_link(const char *from, const char *to)
     output_file_discard(file);
     return copy_of(from, to);
 }
-
-void file_copy_to_stream(const char *from, const char *to)
-{
-    struct mapped_file source = mapped_file_open(from);
-    int fd = open(to, O_WRONLY | O_CLOEXEC);
-    if (fd < 0 || !write_fully(fd, source.bytes, source.length) || close(fd) != 0)
-        fail_errno("cannot write %s", to);
-    mapped_file_close(&source);
-}

@@ -6,7 +6,5 @@
 
 /* Returns `to` as a paused output, for the caller to commit. */
 struct output_file *file_copy_or_link(const char *from, const char *to);
-/* For a destination that is no file, such as /dev/null or a pipe. */
-void file_copy_to_stream(const char *from, const char *to);
 
 #endif

@@ -1,9 +1,8 @@
 #include "common/options.h"
 #include "common/units.h"
 #include "runner/execute/system.h"
-#include "runner/graph/board.h"
+#include "runner/graph/graph_file.h"
 #include "runner/publish/publisher.h"
-#include "runner/publish/report.h"
 #include "runner/status/stage_lines.h"
 #include "runner/status/status.h"
 
@@ -28,20 +27,16 @@ int main(int argc, char **argv)
     };
     options_parse(&command, argc, argv);
     job_helper_start();
-    const struct graph graph = board_open();
+    const struct graph graph = graph_file_open();
     const char *out_directory = graph_string(&graph, graph.job->out_directory);
     status_open(out_directory);
     content_hash_set_heartbeat(status_heartbeat);
     for (uint32_t i = 0; i < graph.job->input_count; i++)
         graph_check_source(&graph, &graph.files[i]);
 
-    struct manifest results = publisher_run(&graph);
-    json_t *report = report_build(&graph, &results);
-    if (!graph.job->disposable)
-        report_write(report, out_directory);
+    json_t *report = publisher_run(&graph);
     status_report(graph_stage_name(&graph, graph.job->stop_stage), 1, 0);
     if (!graph.job->quiet)
         print_summary(&graph, report);
     json_decref(report);
-    manifest_free(&results);
 }

@@ -3,7 +3,6 @@
 #include "common/job/layout.h"
 #include "common/memory.h"
 #include "common/task_report.h"
-#include "common/text_writer.h"
 #include "runner/execute/system.h"
 #include "runner/plan/disk_space.h"
 #include "runner/plan/marker.h"
@@ -12,6 +11,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     REPORT_VERSION = 1,
@@ -74,12 +74,12 @@ static void add_inputs(json_t *report, const struct graph *graph)
     json_object_set_new(report, "inputs", inputs);
 }
 
-static void add_facts(json_t *report, json_t *facts)
+static void add_findings(json_t *report, json_t *findings)
 {
     const char *name, *total_name;
     json_t *value, *amount;
-    journal_task_messages(facts, true);
-    json_object_foreach(facts, name, value)
+    journal_task_messages(findings, true);
+    json_object_foreach(findings, name, value)
     {
         if (strcmp(name, "totals") == 0) {
             json_object_foreach(value, total_name, amount)
@@ -132,7 +132,7 @@ static void add_stage(json_t *report, const struct graph *graph, uint32_t index)
         cpu_seconds += marker.outcome.cpu_seconds;
         stage_tally_add(&tally, (struct task_period){marker.started, marker.ended,
                                                      marker.outcome.peak_memory_bytes});
-        add_facts(report, marker.outcome.facts);
+        add_findings(report, marker.outcome.findings);
         marker_free(&marker);
     }
     json_int_t peak_memory = (json_int_t)stage_tally_peak_memory(&tally);
@@ -151,6 +151,8 @@ static json_t *outputs_of(const struct manifest *results)
     json_t *outputs = json_array();
     for (size_t i = 0; i < results->count; i++) {
         const struct result *result = &results->results[i];
+        if (result->left_over)
+            continue;
         json_array_append_new(
             outputs, json_pack("{so so sI}", "name", json_text(strrchr(result->path, '/') + 1),
                                "path", json_text(manifest_short_path(results, result->path)),
@@ -183,6 +185,30 @@ static void add_samples(json_t *report)
     json_object_set_new(report, "throughput", samples);
 }
 
+/* A task waits for those that make its inputs, and for all of the earlier phases. */
+static void add_critical_path(json_t *totals, const struct graph *graph)
+{
+    double *ends = allocate(graph->count.tasks, sizeof *ends);
+    double sum = 0, longest = 0, phase_begins = 0;
+    for (uint32_t i = 0; i < graph->count.tasks; i++) {
+        const struct task *task = &graph->tasks[i];
+        if (task->phase_start == i)
+            phase_begins = longest;
+        if (task->stage > graph->job->stop_stage)
+            continue;
+        double begins = phase_begins, seconds = fmax(task->ended - task->started, 0);
+        for (uint32_t input = 0; input < task->inputs.count; input++)
+            if (task_input(graph, task, input)->producer != NO_TASK)
+                begins = fmax(begins, ends[task_input(graph, task, input)->producer]);
+        ends[i] = begins + seconds;
+        longest = fmax(longest, ends[i]);
+        sum += seconds;
+    }
+    free(ends);
+    json_object_set_new(totals, "task_seconds", json_seconds(sum));
+    json_object_set_new(totals, "critical_path_seconds", json_seconds(longest));
+}
+
 json_t *report_build(const struct graph *graph, const struct manifest *results)
 {
     double started = (double)graph->job->run_id * 1e-6;
@@ -194,6 +220,7 @@ json_t *report_build(const struct graph *graph, const struct manifest *results)
     add_inputs(report, graph);
     for (uint32_t stage = 0; stage <= graph->job->stop_stage; stage++)
         add_stage(report, graph, stage);
+    add_critical_path(json_object_get(report, "totals"), graph);
     json_object_set_new(report, "warnings", journal_entries("warning"));
     if (graph->count.hosts > 1)
         json_object_set_new(report, "hosts", hosts_of(graph));
@@ -201,16 +228,14 @@ json_t *report_build(const struct graph *graph, const struct manifest *results)
     return report;
 }
 
-void report_write(const json_t *report, const char *out_directory)
+void report_write(const json_t *report, struct output_file *file)
 {
-    char *path = format_string("%s/" REPORT_NAME, out_directory);
     char *text = json_dumps(report, JSON_INDENT(1) | JSON_REAL_PRECISION(12));
     if (!text)
-        fail("cannot write %s: out of memory", path);
-    struct text_writer writer = text_writer_create(path);
-    text_writer_put(&writer, text_of(text));
-    text_writer_put(&writer, text_of("\n"));
-    text_writer_commit(&writer);
+        fail("cannot write %s: out of memory", file->path);
+    size_t length = strlen(text);
+    text[length] = '\n';
+    output_file_write(file, text, length + 1);
+    output_file_commit(file);
     free(text);
-    free(path);
 }

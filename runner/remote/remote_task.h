@@ -2,13 +2,13 @@
 #ifndef RUNNER_REMOTE_REMOTE_TASK_H
 #define RUNNER_REMOTE_REMOTE_TASK_H
 
-#include "runner/execute/program.h"
-#include "runner/graph/graph.h"
+#include "runner/execute/task_events.h"
+#include "runner/execute/task_record.h"
 
-/* Returns NULL if the host ran the program: then `result` is set, and with status 0 the outputs are
- * in the work directory. Otherwise returns words to follow the host's name, to free().
- * `on_wait` is called several times a second, and may exit. */
-char *remote_task_run(const struct graph *graph, struct task *task, struct host *host,
-                      void (*on_wait)(void), struct program_result *result);
+/* Sets the result's problem, or else its program: with status 0, the outputs are in the work
+ * directory. Once logged in, it calls `report` several times a second, and gives up on false. */
+void remote_task_run(const struct task_record *record,
+                     bool (*report)(struct progress progress, uint64_t memory_bytes),
+                     struct task_result *result);
 
 #endif

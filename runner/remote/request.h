@@ -11,11 +11,10 @@
 #define RUNNER_REMOTE_REQUEST_H
 
 #include "common/job/records.h"
-#include "runner/graph/graph.h"
+#include "runner/execute/task_record.h"
 #include "runner/remote/wire.h"
 
-void request_send(struct wire *wire, const struct graph *graph, const struct task *task,
-                  const struct host *host);
+void request_send(struct wire *wire, const struct task_record *record);
 
 struct request {
     struct text command;   /* in the wire's buffer */

@@ -9,7 +9,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/file.h>
@@ -102,14 +101,6 @@ static char *make_locked_directory(void)
     fail("cannot lock a directory in %s; set TMPDIR to one on a local disk", base_directory());
 }
 
-static uint64_t count_cores(void)
-{
-    cpu_set_t cores;
-    return (uint64_t)(sched_getaffinity(0, sizeof cores, &cores) == 0
-                          ? CPU_COUNT(&cores)
-                          : sysconf(_SC_NPROCESSORS_ONLN));
-}
-
 /* Also returns after a signal. */
 static bool await_hangup(const struct wire *wire, int milliseconds)
 {
@@ -127,12 +118,12 @@ static void remove_session(const char *path)
     }
 }
 
-void session_hold(struct wire *wire)
+void session_hold(struct wire *wire, uint64_t cores)
 {
     on_ending_signals(end_soon);
     char *path = make_locked_directory();
     const char *name = path + strlen(path) - strlen(UNIQUE);
-    wire_send(wire, (struct frame){FRAME_SESSION, {count_cores()}, text_of(name)});
+    wire_send(wire, (struct frame){FRAME_SESSION, {cores}, text_of(name)});
     remove_dead_sessions();
     /* Only by sending does TCP find out that the coordinator has vanished. */
     while (!wire->fault && !told_to_end && !await_hangup(wire, IDLE_BEAT_MILLISECONDS))

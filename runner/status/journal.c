@@ -68,10 +68,10 @@ void journal_warning(const char *format, ...)
     json_decref(message);
 }
 
-void journal_task_messages(const json_t *facts, bool quiet)
+void journal_task_messages(const json_t *findings, bool quiet)
 {
-    const json_t *warnings = json_object_get(facts, "warnings");
-    const json_t *notes = json_object_get(facts, "notes");
+    const json_t *warnings = json_object_get(findings, "warnings");
+    const json_t *notes = json_object_get(findings, "notes");
     const char *message;
     for (size_t i = 0; (message = json_string_value(json_array_get(warnings, i))); i++)
         journal_warning("%s", message);

@@ -13,7 +13,7 @@ void journal_add(const char *kind, json_t *entry);
 json_t *journal_entries(const char *kind);
 /* Also shows the warning, unless this invocation has given it already. */
 void journal_warning(const char *format, ...) PRINTF_LIKE(1);
-/* Shows the warnings among a task's facts, and its notes unless `quiet`. */
-void journal_task_messages(const json_t *facts, bool quiet);
+/* Shows the warnings among a task's findings, and its notes unless `quiet`. */
+void journal_task_messages(const json_t *findings, bool quiet);
 
 #endif

@@ -1,7 +1,8 @@
 #include "runner/status/lock.h"
 
+#include "common/fail.h"
 #include "common/files.h"
-#include "common/memory.h"
+#include "runner/execute/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,16 +24,6 @@ static int holder_of(int fd)
     return pread(fd, digits, PID_BYTES, 0) > 0 ? (int)strtol(digits, NULL, 10) : 0;
 }
 
-static bool is_alive(int pid)
-{
-    char *path = format_string("/proc/%d/status", pid);
-    char *status = read_whole_file(path, NULL);
-    bool alive = status && !strstr(status, "\nState:\tZ");
-    free(status);
-    free(path);
-    return alive;
-}
-
 void lock_take(int fd, const char *directory, int owner_pid)
 {
     struct flock whole_file = {.l_type = F_WRLCK};
@@ -40,7 +31,7 @@ void lock_take(int fd, const char *directory, int owner_pid)
         if (errno != EAGAIN && errno != EACCES)
             fail_errno("cannot lock %s", directory);
         int holder = holder_of(fd);
-        if (retries >= (is_alive(holder) ? LIVE_HOLDER_RETRIES : DEAD_HOLDER_RETRIES))
+        if (retries >= (process_is_alive(holder) ? LIVE_HOLDER_RETRIES : DEAD_HOLDER_RETRIES))
             fail("%s is in use by another run, pid %d; wait for it, or use another directory",
                  directory, holder);
         usleep(RETRY_MICROSECONDS);

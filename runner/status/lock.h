@@ -1,5 +1,5 @@
 /* One run at a time in a directory. The lock is the kernel's, on an open file that the orchestrator
- * passes to all its processes, so it lasts exactly as long as one of them could still write. The
+ * passes to its helpers. The watcher keeps it until it has ended every task. The
  * file holds the orchestrator's pid. */
 #ifndef RUNNER_STATUS_LOCK_H
 #define RUNNER_STATUS_LOCK_H

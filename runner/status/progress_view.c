@@ -69,6 +69,7 @@ void progress_view_clear(struct progress_view *view)
 {
     if (view->bar_shown)
         fputs("\r\033[K", stderr);
+    view->next_bar = 0;
     view->bar_shown = false;
 }
 

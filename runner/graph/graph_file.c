@@ -1,4 +1,4 @@
-#include "runner/graph/board.h"
+#include "runner/graph/graph_file.h"
 
 #include "common/fail.h"
 #include "common/files.h"
@@ -6,14 +6,10 @@
 #include "lib/base/bytes.h"
 
 #include <fcntl.h>
-#include <limits.h>
-#include <linux/futex.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 
-void board_save(const struct graph *graph)
+void graph_file_save(const struct graph *graph)
 {
     /* In order of falling alignment, so that no padding is needed. */
     const struct text parts[] = {
@@ -26,18 +22,18 @@ void board_save(const struct graph *graph)
         {(const char *)graph->links, graph->count.links * sizeof *graph->links},
         {graph->strings, graph->count.string_bytes},
     };
-    remove_file(BOARD_PATH);
-    int fd = open(BOARD_PATH, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    remove_file(GRAPH_PATH);
+    int fd = open(GRAPH_PATH, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     bool written = fd >= 0;
     for (size_t i = 0; written && i < LENGTH_OF(parts); i++)
         written = write_fully(fd, parts[i].bytes, parts[i].length);
     if (!written || close(fd) != 0)
-        fail_errno("cannot write %s", BOARD_PATH);
+        fail_errno("cannot write %s", GRAPH_PATH);
 }
 
-bool board_exists(void)
+bool graph_file_exists(void)
 {
-    return access(BOARD_PATH, F_OK) == 0;
+    return access(GRAPH_PATH, F_OK) == 0;
 }
 
 static void *take_part(char **cursor, size_t count, size_t item_bytes)
@@ -47,15 +43,15 @@ static void *take_part(char **cursor, size_t count, size_t item_bytes)
     return part;
 }
 
-struct graph board_open(void)
+struct graph graph_file_open(void)
 {
     struct stat status;
-    int fd = open(BOARD_PATH, O_RDWR | O_CLOEXEC);
+    int fd = open(GRAPH_PATH, O_RDWR | O_CLOEXEC);
     if (fd < 0 || fstat(fd, &status) != 0)
-        fail_errno("cannot open %s", BOARD_PATH);
+        fail_errno("cannot open %s", GRAPH_PATH);
     char *cursor = mmap(NULL, (size_t)status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     if (cursor == MAP_FAILED)
-        fail_errno("cannot map %s", BOARD_PATH);
+        fail_errno("cannot map %s", GRAPH_PATH);
     close(fd);
     struct graph graph;
     memcpy(&graph.count, take_part(&cursor, 1, sizeof graph.count), sizeof graph.count);
@@ -67,16 +63,4 @@ struct graph board_open(void)
     graph.links = take_part(&cursor, graph.count.links, sizeof *graph.links);
     graph.strings = cursor;
     return graph;
-}
-
-void board_announce_change(const struct graph *graph)
-{
-    graph->job->changes++;
-    syscall(SYS_futex, &graph->job->changes, FUTEX_WAKE, INT_MAX, NULL, NULL, 0);
-}
-
-void board_await_change(const struct graph *graph, uint32_t seen)
-{
-    const struct timespec moment = {.tv_nsec = 250000000};
-    syscall(SYS_futex, &graph->job->changes, FUTEX_WAIT, seen, &moment, NULL, 0);
 }

@@ -1,1 +1,0 @@
-#include "common/job/content_hash.h"
