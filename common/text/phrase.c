@@ -1,56 +1,43 @@
 #include "common/text/phrase.h"
 
-#include "common/mapped_file.h"
 #include "common/memory.h"
-#include "lib/text/fold.h"
+#include "common/text/icu_words.h"
 
 #include <stdlib.h>
 
 struct phrase_reader {
-    struct tokenizer *tokenizer;
-    char *padded, *words;
-    size_t padded_capacity, words_length, words_capacity;
+    struct text_reader text;
+    char *words;
+    size_t words_length, words_capacity;
     struct phrase_token *tokens;
     size_t count, capacity;
 };
 
-struct phrase_reader *phrase_reader_create(enum tokenizer_kind kind)
+struct phrase_reader *phrase_reader_open(const struct text_settings *settings)
 {
     struct phrase_reader *reader = allocate(1, sizeof *reader);
-    reader->tokenizer = tokenizer_create(kind, TOKENIZER_MIN_BUDGET);
+    spillgram_text_reader_init(&reader->text, settings, NULL);
+    text_reader_cut_as_corpus(&reader->text);
     return reader;
 }
 
-struct phrase_reader *phrase_reader_open(const struct text_settings *settings)
+struct phrase_reader *phrase_reader_create(enum tokenizer_kind kind)
 {
-    return phrase_reader_create(settings->kind);
+    return phrase_reader_open(&(struct text_settings){.kind = kind, .rules = 1});
 }
 
 void phrase_reader_free(struct phrase_reader *reader)
 {
     if (!reader)
         return;
-    tokenizer_free(reader->tokenizer);
-    free(reader->padded);
     free(reader->words);
     free(reader->tokens);
     free(reader);
 }
 
-static struct text pad(struct phrase_reader *reader, struct text text)
+static void append(struct phrase_reader *reader, const struct text_token *token)
 {
-    reader->padded =
-        grow_array(reader->padded, &reader->padded_capacity, text.length + MAPPED_PADDING_BYTES, 1);
-    if (text.length)
-        memcpy(reader->padded, text.bytes, text.length);
-    memset(reader->padded + text.length, 0, MAPPED_PADDING_BYTES);
-    return (struct text){reader->padded, text.length};
-}
-
-/* The word is copied, because the table may fill up and be emptied before the phrase ends. */
-static void append(struct phrase_reader *reader, uint32_t token)
-{
-    struct text word = tokenizer_word(reader->tokenizer, token);
+    struct text word = token->word;
     reader->words = grow_array(reader->words, &reader->words_capacity,
                                reader->words_length + word.length + 1, 1);
     memcpy(reader->words + reader->words_length, word.bytes, word.length);
@@ -58,38 +45,29 @@ static void append(struct phrase_reader *reader, uint32_t token)
     reader->words[reader->words_length++] = '\0';
     reader->tokens =
         grow_array(reader->tokens, &reader->capacity, reader->count + 1, sizeof *reader->tokens);
-    reader->tokens[reader->count++] =
-        (struct phrase_token){(uint32_t)min_u64(token, TOKEN_FIRST_SPELLING), {NULL, word.length}};
+    reader->tokens[reader->count++] = (struct phrase_token){token->marker, {NULL, word.length}};
 }
 
 struct phrase phrase_read(struct phrase_reader *reader, struct text text, enum phrase_ending ending)
 {
-    struct tokenizer *tokenizer = reader->tokenizer;
     reader->count = reader->words_length = 0;
-    tokenizer_start(tokenizer, pad(reader, text), "the text", false);
-    if (ending == PHRASE_TYPING)
-        tokenizer_leave_open(tokenizer);
-    while (!tokenizer_at_end(tokenizer)) {
-        uint32_t tokens[TOKENIZER_MIN_CAPACITY];
-        size_t count = tokenizer_read(tokenizer, tokens, LENGTH_OF(tokens));
+    spillgram_text_reader_start(&reader->text, text,
+                                ending == PHRASE_TYPING ? TEXT_TYPING : TEXT_WHOLE);
+    for (size_t count; (count = spillgram_text_reader_next(&reader->text));)
         for (size_t i = 0; i < count; i++)
-            append(reader, tokens[i]);
-        if (!count && !tokenizer_at_end(tokenizer))
-            tokenizer_forget(tokenizer, NULL, 0);
-    }
-    for (size_t i = 0, offset = 0; i < reader->count; offset += reader->tokens[i++].word.length + 1) {
+            append(reader, &reader->text.tokens[i]);
+    for (size_t i = 0, offset = 0; i < reader->count; offset += reader->tokens[i++].word.length + 1)
         reader->tokens[i].word.bytes = reader->words + offset;
-    }
     return (struct phrase){reader->tokens, reader->count,
-                           ending == PHRASE_TYPING && tokenizer_in_sentence(tokenizer),
-                           tokenizer_findings(tokenizer)};
+                           ending == PHRASE_TYPING && spillgram_text_reader_in_sentence(&reader->text),
+                           reader->text.scanner.findings};
 }
 
 char *phrase_fold(enum tokenizer_kind kind, struct text written)
 {
-    struct folded folded;
+    char buffer[TEXT_FOLDED_BYTES];
     struct text word =
-        kind != TOKENIZER_WHITESPACE && fold_word(written, &folded) ? folded.word : written;
+        spillgram_text_fold(&(struct text_settings){.kind = kind, .rules = 1}, written, buffer);
     char *copy = allocate(word.length + 1, 1);
     if (word.length)
         memcpy(copy, word.bytes, word.length);

@@ -1,28 +1,18 @@
-/* Turns text into a stream of tokens, by one of the three rule sets in docs/text.md.
+/* Turns a corpus into a stream of numbers, by the library's rules and a table of what it has met.
  *
  * A token is a marker or the number of a spelling: one way in which the text writes a word. "The"
- * and "the" are two tokens with the same word. Numbers are dense, in order of first appearance.
- * Under `words` and `whitespace` every sentence is TOKEN_START ... TOKEN_END. Under `legacy`,
- * which has no markers, TOKEN_BREAK stands before the first word of each line. */
+ * and "the" are two tokens with the same word, also under `keep_case`. Numbers are dense, in order
+ * of first appearance. */
 #ifndef COMMON_TEXT_TOKENIZER_H
 #define COMMON_TEXT_TOKENIZER_H
 
-#include "lib/text/settings.h"
-#include "lib/text/tokens.h"
+#include "lib/text/scanner.h"
 
 enum {
     WORD_MAX_BYTES = 65535,         /* only `whitespace` can pass it, and then fails */
     TOKENIZER_MIN_CAPACITY = 4096,  /* the least room that tokenizer_read() is given */
     TOKENIZER_MIN_BUDGET = 2 << 20, /* in bytes */
     TOKENIZER_MAX_TOKENS = 1 << 20, /* the table is full before its numbers reach this */
-};
-
-/* What the tokenizer has met since tokenizer_start(). */
-struct tokenizer_findings {
-    uint64_t line_ends;
-    uint64_t invalid_bytes;
-    uint64_t first_invalid_line; /* counted from 1 at the start of the text */
-    uint64_t unsegmented_runs;   /* in scripts that are written without spaces */
 };
 
 struct tokenizer;
@@ -49,10 +39,6 @@ void tokenizer_start(struct tokenizer *tokenizer, struct text text, const char *
                      bool at_file_start);
 /* That refusal alone, for a caller whose first text may be shorter than the megabyte it judges. */
 void tokenizer_check_encoding(enum tokenizer_kind kind, struct text file_start, const char *name);
-/* For text that is still being typed: the end of this text will not end its last sentence. */
-void tokenizer_leave_open(struct tokenizer *tokenizer);
-/* Whether the tokens so far stop inside a sentence, or under `legacy` inside a line. */
-bool tokenizer_in_sentence(const struct tokenizer *tokenizer);
 /* Stores the next tokens, at most `capacity`, and returns how many. It may stop anywhere, also in
  * a sentence. It returns 0 only when the text has ended or the table is full. */
 size_t tokenizer_read(struct tokenizer *tokenizer, uint32_t *tokens, size_t capacity);
@@ -66,7 +52,7 @@ void tokenizer_forget(struct tokenizer *tokenizer, uint32_t *kept, size_t kept_c
 
 /* Every token so far is below this. */
 uint32_t tokenizer_token_limit(const struct tokenizer *tokenizer);
-/* The word that a token counts as; "<s>", "</s>" or "<skip>" for a marker, and "" for TOKEN_BREAK.
+/* The word that a token counts as; a marker's text for a marker.
  * Valid until the next read or forget, and followed by at least 16 readable bytes. */
 struct text tokenizer_word(const struct tokenizer *tokenizer, uint32_t token);
 /* The same word, normalized in every way but letter case. Several tokens may share a spelling. */

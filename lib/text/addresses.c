@@ -8,53 +8,52 @@ static bool is_one_of(int32_t code, const char *set)
     return false;
 }
 
-static struct character past_underscores(struct character character, const char *end)
+static struct character past_underscores(struct source *source, struct character character)
 {
     while (character.code == '_')
-        character = character_at(character.after, end);
+        character = character_at(source, character.after);
     return character;
 }
 
 /* The last of the runs that are linked to this one, each by underscores and at most one of the
  * links. Two dots or two hyphens are a pause in the sentence, and link nothing. */
-static struct run last_linked_run(struct run run, const char *links, const char *end)
+static struct run last_linked_run(struct source *source, struct run run, const char *links)
 {
     for (;;) {
-        struct character next = past_underscores(run.next, end);
+        struct character next = past_underscores(source, run.next);
         if (is_one_of(next.code, links))
-            next = past_underscores(character_at(next.after, end), end);
+            next = past_underscores(source, character_at(source, next.after));
         if (!(next.traits & CHARACTER_STARTS_RUN))
             return run;
-        run = run_from(next, end);
+        run = run_from(source, next);
     }
 }
 
-static const char *name_end(const char *at, const char *links, const char *end)
+static const char *name_end(struct source *source, const char *at, const char *links)
 {
-    struct character first = past_underscores(character_at(at, end), end);
+    struct character first = past_underscores(source, character_at(source, at));
     if (!(first.traits & CHARACTER_STARTS_RUN))
         return NULL;
-    return last_linked_run(run_from(first, end), links, end).end;
+    return last_linked_run(source, run_from(source, first), links).end;
 }
 
-const char *address_tag_end(const char *at, const char *end)
+const char *spillgram_address_tag_end(struct source *source, const char *at)
 {
-    return name_end(at, ".", end);
+    return name_end(source, at, ".");
 }
 
-const char *address_mail_end(const struct run *first, const char *end, const char **searched)
+const char *spillgram_address_mail_end(struct source *source, const struct run *first, const char **searched)
 {
-    struct run last = last_linked_run(*first, ".-+%", end);
-    struct character next = past_underscores(last.next, end);
+    struct run last = last_linked_run(source, *first, ".-+%");
+    struct character next = past_underscores(source, last.next);
     *searched = last.end;
-    return next.code == '@' ? name_end(next.after, ".-", end) : NULL;
+    return next.code == '@' ? name_end(source, next.after, ".-") : NULL;
 }
 
-/* Returns the end of the lower-case prefix, which may stand in either case, or NULL. */
-static const char *past_prefix(const char *at, const char *prefix, const char *end)
+const char *spillgram_past_prefix(struct source *source, const char *at, const char *prefix)
 {
     for (; *prefix; prefix++) {
-        struct character character = character_at(at, end);
+        struct character character = character_at(source, at);
         bool is_capital = character.code >= 'A' && character.code <= 'Z';
         if (character.code + (is_capital ? 'a' - 'A' : 0) != *prefix)
             return NULL;
@@ -71,12 +70,12 @@ static bool may_stand_in_url(struct character character)
 }
 
 /* A bracket that the URL did not open ends it, and so does a comma in the host's name. */
-static const char *url_end_from(const char *at, const char *end)
+static const char *url_end_from(struct source *source, const char *at)
 {
     const char *url_end = at;
     size_t open_brackets = 0;
     bool in_host = true;
-    for (struct character next; may_stand_in_url(next = character_at(at, end)); at = next.after) {
+    for (struct character next; may_stand_in_url(next = character_at(source, at)); at = next.after) {
         if (next.traits & CHARACTER_IN_RUN)
             url_end = next.after;
         else if (is_one_of(next.code, "/?#"))
@@ -90,15 +89,15 @@ static const char *url_end_from(const char *at, const char *end)
     return url_end;
 }
 
-const char *address_url_end(const char *start, const struct run *first, const char *end)
+const char *spillgram_address_url_end(struct source *source, const char *start, const struct run *first)
 {
     const char *host = NULL;
     if (first->next.code == ':') {
-        host = past_prefix(first->next.after, "//", end);
+        host = spillgram_past_prefix(source, first->next.after, "//");
     } else if (first->next.code == '.') {
-        host = past_prefix(start, "www.", end);
-        if (host && !(character_at(host, end).traits & CHARACTER_STARTS_RUN))
+        host = spillgram_past_prefix(source, start, "www.");
+        if (host && !(character_at(source, host).traits & CHARACTER_STARTS_RUN))
             return NULL;
     }
-    return host ? url_end_from(host, end) : NULL;
+    return host ? url_end_from(source, host) : NULL;
 }

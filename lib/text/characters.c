@@ -1,10 +1,6 @@
 #include "lib/text/characters.h"
 
-#include <utf8proc.h>
-
-struct code_range {
-    int32_t first, last;
-};
+#include "lib/text/unicode.h"
 
 /* The full stops, question marks and exclamation marks of living scripts. */
 static const struct code_range stops[] = {
@@ -33,70 +29,114 @@ static const struct code_range stops[] = {
     {0xfe56, 0xfe57},                         /* small question and exclamation marks */
 };
 
-static const struct code_range unsegmented_scripts[] = {
+static const struct code_range unspaced_scripts[] = {
     {0x0e00, 0x0eff},   /* Thai, Lao */
     {0x1000, 0x109f},   /* Myanmar */
     {0x1780, 0x17ff},   /* Khmer */
+    {0x3005, 0x3006},   /* the marks that repeat or close a word in Han */
     {0x3040, 0x30ff},   /* Hiragana, Katakana */
+    {0x31f0, 0x31ff},   /* small Katakana */
     {0x3400, 0x9fff},   /* Han */
     {0xf900, 0xfaff},   /* Han compatibility forms */
     {0xff66, 0xff9f},   /* half-width Katakana */
     {0x20000, 0x3ffff}, /* rarer Han */
 };
 
-uint16_t character_traits_met[1 + CODE_LIMIT];
+/* From the second rules on, these vanish as the soft hyphen does. */
+static const struct code_range unwritten[] = {
+    {0x055b, 0x055c}, {0x055e, 0x055e}, /* Armenian emphasis, exclamation and question marks */
+    {0x061c, 0x061c},                   /* Arabic letter mark */
+    {0x0640, 0x0640},                   /* tatweel */
+    {0x200e, 0x200f}, {0x202a, 0x202e}, /* direction marks and embeddings */
+    {0x2060, 0x2060},                   /* word joiner */
+    {0x2066, 0x2069},                   /* direction isolates */
+};
 
-static bool is_among(int32_t code, const struct code_range *ranges, size_t count)
+/* The presentation forms of Arabic vowel signs, which Unicode counts as letters. */
+static const struct code_range vowel_sign_forms[] = {{0xfc5e, 0xfc63}, {0xfe70, 0xfe7f}};
+
+void spillgram_source_init(struct source *source, const struct text_settings *settings)
 {
-    for (size_t i = 0; i < count; i++)
-        if (code >= ranges[i].first && code <= ranges[i].last)
-            return true;
-    return false;
+    bool corrected = settings->rules > TEXT_RULES_FIRST;
+    *source = (struct source){
+        .language = spillgram_language_of(settings->locale),
+        .corrected = corrected,
+        .joins_hyphens = corrected && *settings->locale,
+        .finds_emoji = settings->emoji,
+    };
+}
+
+int32_t spillgram_character_read_as(const struct source *source, int32_t code)
+{
+    if (code == 0x2019) /* the curly apostrophe */
+        return '\'';
+    if (!source->corrected)
+        return code;
+    if (code == '`' || code == 0x92 || code == U'´' || code == U'‘')
+        return '\'';
+    if (source->joins_hyphens && (code == 0x2010 || code == 0x2011))
+        return '-';
+    for (size_t i = 0; i < LANGUAGE_MAX_REPLACEMENTS; i++)
+        if (code == source->language->replacements[i].written)
+            return source->language->replacements[i].read;
+    return code;
 }
 
 /* Beside marks, NFC touches only Hangul's letters and what it replaces even when alone. The rare
  * scripts above U+FFFF are not worth telling apart. */
-static bool is_unstable_letter(int32_t code)
+static bool may_change_in_nfc(int32_t code)
 {
+    if (code < 0x370 || (code >= 0x3041 && code <= 0xd7a3))
+        return false;
     if ((code >= 0x1100 && code <= 0x11ff) || code > 0xffff)
         return true;
-    int32_t parts[8];
-    utf8proc_option_t nfc = UTF8PROC_STABLE | UTF8PROC_COMPOSE;
-    utf8proc_ssize_t count = utf8proc_decompose_char(code, parts, LENGTH_OF(parts), nfc, NULL);
-    return utf8proc_normalize_utf32(parts, count, nfc) != 1 || parts[0] != code;
+    char bytes[UTF8_MAX_BYTES];
+    int32_t codes[8];
+    size_t length = spillgram_utf8_encode(&code, 1, bytes).length;
+    return spillgram_unicode_normalize(bytes, length, false, codes, LENGTH_OF(codes)) != 1 ||
+           codes[0] != code;
 }
 
-static unsigned traits_of_letter(int32_t code)
+static unsigned traits_of_letter(const struct source *source, int32_t code, int category)
 {
-    bool unsegmented = is_among(code, unsegmented_scripts, LENGTH_OF(unsegmented_scripts));
-    return CHARACTER_LETTER | (unsegmented ? CHARACTER_UNSEGMENTED : 0) |
-           (is_unstable_letter(code) ? CHARACTER_UNSTABLE : 0);
+    unsigned traits = may_change_in_nfc(code) ? CHARACTER_UNSTABLE | CHARACTER_FOLDS : 0;
+    if (category == UNICODE_CATEGORY('L', 'u') || category == UNICODE_CATEGORY('L', 't'))
+        traits |= CHARACTER_CAPITAL | CHARACTER_FOLDS;
+    else if (category == UNICODE_CATEGORY('L', 'l'))
+        traits |= CHARACTER_SMALL;
+    else if (IS_AMONG(code, unspaced_scripts))
+        return traits | CHARACTER_UNSPACED | (source->language->is_unspaced ? 0 : CHARACTER_LETTER);
+    if (source->corrected && character_is_presentation_form(code))
+        traits |= CHARACTER_UNSTABLE | CHARACTER_FOLDS;
+    if (source->language->has_stress_marks && (code == U'ѐ' || code == U'ѝ'))
+        traits |= CHARACTER_FOLDS;
+    return traits | CHARACTER_LETTER;
 }
 
-static unsigned traits_by_category(int32_t code)
+static unsigned traits_by_category(const struct source *source, int32_t code)
 {
-    const char *category = utf8proc_category_string(code);
-    switch (category[0]) {
+    int category = spillgram_unicode_category(code), minor = category & 0xff;
+    switch (source->corrected && IS_AMONG(code, vowel_sign_forms) ? 'M' : category >> 8) {
     case 'L':
-        return traits_of_letter(code);
+        return traits_of_letter(source, code, category);
     case 'M':
-        return CHARACTER_MARK | CHARACTER_UNSTABLE;
+        return CHARACTER_MARK | CHARACTER_UNSTABLE | CHARACTER_FOLDS;
     case 'N':
         return CHARACTER_DIGIT;
     case 'Z':
         return CHARACTER_SPACE;
     case 'C': /* controls and format characters, which nobody sees */
-        return category[1] == 'c' || category[1] == 'f' ? CHARACTER_CLOSER : 0;
+        return minor == 'c' || minor == 'f' ? CHARACTER_CLOSER : 0;
     case 'P': /* English's initial quotes are German's closing ones */
-        if (strchr("efi", category[1]))
+        if (minor == 'e' || minor == 'f' || minor == 'i')
             return CHARACTER_CLOSER;
-        return is_among(code, stops, LENGTH_OF(stops)) ? CHARACTER_STOP : 0;
+        return IS_AMONG(code, stops) ? CHARACTER_STOP : 0;
     default:
         return 0;
     }
 }
 
-static unsigned traits_of(int32_t code)
+static unsigned traits_of(const struct source *source, int32_t code)
 {
     switch (code) {
     case UTF8_INVALID:
@@ -112,12 +152,13 @@ static unsigned traits_of(int32_t code)
     case '\f':
         return CHARACTER_SPACE;
     case '\'':
-    case CURLY_APOSTROPHE:
         return CHARACTER_APOSTROPHE | CHARACTER_CLOSER;
     case '"':
         return CHARACTER_CLOSER;
+    case SOFT_HYPHEN:
+        return CHARACTER_VANISHES;
     case 0x200c:
-    case 0x200d:
+    case ZERO_WIDTH_JOINER:
         return CHARACTER_JOINER | CHARACTER_CLOSER;
     case 0x3002:
     case 0xff01:
@@ -126,11 +167,40 @@ static unsigned traits_of(int32_t code)
     case 0xff61:
         return CHARACTER_STOP | CHARACTER_WIDE_STOP;
     default:
-        return traits_by_category(code);
+        return traits_by_category(source, code);
     }
 }
 
-unsigned character_learn_traits(int32_t code)
+static unsigned corrected_traits_of(const struct source *source, int32_t code)
 {
-    return character_traits_met[1 + code] = (uint16_t)(traits_of(code) | CHARACTER_KNOWN);
+    switch (code) {
+    case '-':
+        return source->joins_hyphens ? CHARACTER_HYPHEN : 0;
+    case '"':
+        return CHARACTER_CLOSER | CHARACTER_GERESH;
+    case 0x05f3:
+    case 0x05f4:
+        return CHARACTER_GERESH;
+    case U'·':
+        return CHARACTER_MIDDLE_DOT;
+    case 0x0589: /* the full stops of Armenian and Urdu, and the dandas */
+    case 0x06d4:
+    case 0x0964:
+    case 0x0965:
+        return CHARACTER_STOP | CHARACTER_WIDE_STOP;
+    default:
+        return IS_AMONG(code, unwritten) ? CHARACTER_VANISHES : traits_of(source, code);
+    }
+}
+
+unsigned spillgram_character_learn_traits(struct source *source, int32_t code)
+{
+    int32_t read = spillgram_character_read_as(source, code);
+    unsigned traits = (source->corrected ? corrected_traits_of : traits_of)(source, read) |
+                      (read != code ? CHARACTER_FOLDS : 0) | CHARACTER_KNOWN;
+    if ((uint32_t)code < LENGTH_OF(source->ascii_traits))
+        source->ascii_traits[code] = traits;
+    else
+        source->met[(uint32_t)code % LENGTH_OF(source->met)] = (struct met){code, traits};
+    return traits;
 }

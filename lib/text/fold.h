@@ -2,7 +2,7 @@
 #ifndef LIB_TEXT_FOLD_H
 #define LIB_TEXT_FOLD_H
 
-#include "common/utf8.h"
+#include "lib/text/characters.h"
 
 enum {
     WORD_MAX_CHARACTERS = 47,
@@ -12,14 +12,31 @@ enum {
 };
 
 struct folded {
-    struct text spelling; /* in NFC, with straight apostrophes and no soft hyphens */
+    struct text spelling; /* in NFC, with each character as it is read and none that vanishes */
     struct text word;     /* the same in lower case */
     char spelling_bytes[RUN_MAX_BYTES], word_bytes[RUN_MAX_BYTES];
 };
 
 /* False if the text has invalid bytes or is too long for a word. The results may point into it. */
-bool fold_word(struct text written, struct folded *folded);
-/* Changes only A to Z, in at most RUN_MAX_BYTES. */
-void fold_ascii(struct text written, struct folded *folded);
+bool spillgram_fold_word(struct source *source, struct text written, struct folded *folded);
+/* Only the spelling, of up to RUN_MAX_CHARACTERS; empty for more. */
+struct text spillgram_fold_spelling(struct source *source, struct text written,
+                                    char bytes[RUN_MAX_BYTES]);
+/* A folded word with capitals for its first `count` characters. */
+struct text spillgram_fold_capitalize(const struct source *source, struct text word, size_t count,
+                                      char bytes[RUN_MAX_BYTES]);
+
+/* A word in the two forms by which a language's lists may hold it. Either may be empty. */
+struct list_key {
+    char lower[LISTED_MAX_BYTES + 1], capitalized[LISTED_MAX_BYTES + UTF8_MAX_BYTES];
+    bool is_initial;
+};
+
+struct list_key spillgram_list_key(struct source *source, struct text written);
+
+static inline bool is_listed(const struct list_key *key, const char *list)
+{
+    return spillgram_list_has(list, key->lower) || spillgram_list_has(list, key->capitalized);
+}
 
 #endif

@@ -10,20 +10,11 @@
 #ifndef LIB_TEXT_READER_H
 #define LIB_TEXT_READER_H
 
-#include "lib/text/settings.h"
-#include "lib/text/tokens.h"
+#include "lib/text/scanner.h"
 
 enum {
     TEXT_READER_TOKENS = 128,
-    TEXT_FOLDED_BYTES = 768,
-};
-
-/* A model's words. They cut Chinese, Japanese, Thai and the like, if the locale is one of those,
- * and under `keep_case` they give a sentence's first word its usual spelling. */
-struct text_lexicon {
-    /* The log10 probability of the word alone, or after <s>; -INFINITY if it is no word. */
-    float (*log_probability)(const void *model, struct text word, bool after_start);
-    const void *model;
+    TEXT_FOLDED_BYTES = RUN_MAX_BYTES,
 };
 
 struct text_token {
@@ -37,6 +28,11 @@ struct text_reader {
     /* The rest is private. */
     struct text_settings settings;
     struct text_lexicon lexicon;
+    struct scanner scanner;
+    bool at_end, after_start;
+    size_t count, item_word_count, byte_count;
+    struct text_token item_words[ITEM_MAX_WORDS];
+    char bytes[6 << 10];
 };
 
 /* Both are copied. The lexicon may be NULL. */

@@ -19,18 +19,6 @@ static inline bool is_kept(int32_t code)
     return ((code | 0x20) >= 'a' && (code | 0x20) <= 'z') || code == '\'';
 }
 
-static void put_word(struct scanner *scanner, struct text letters)
-{
-    const struct spelling_slot *slot = spellings_find(&scanner->table, letters);
-    if (!slot) {
-        struct folded folded;
-        fold_ascii(letters, &folded);
-        slot = spellings_add(&scanner->table,
-                             &(struct spelling){letters, letters, folded.word, false});
-    }
-    scanner_put(scanner, spellings_slot_token(slot));
-}
-
 /* Takes a token, which may be empty, and the white space after it. */
 static void take_token(struct scanner *scanner)
 {
@@ -39,7 +27,7 @@ static void take_token(struct scanner *scanner)
     bool clean = true;
     const char *at = scanner->cursor;
     int32_t code = 0;
-    while (at < scanner->end && !is_python_space(code = utf8_next(&at, scanner->end))) {
+    while (at < scanner->source.end && !is_python_space(code = utf8_next(&at, scanner->source.end))) {
         if (UNLIKELY(code == UTF8_INVALID)) {
             scanner_note_invalid(scanner, 1);
             continue;
@@ -48,8 +36,12 @@ static void take_token(struct scanner *scanner)
         clean &= is_kept(code);
         letters[min_u64(length++, LEGACY_MAX_LETTERS)] = (char)code;
     }
-    if (clean && length && length <= LEGACY_MAX_LETTERS)
-        put_word(scanner, (struct text){letters, length});
+    if (clean && length && length <= LEGACY_MAX_LETTERS) {
+        struct text word = {letters, length};
+        scanner_put(scanner, scanner->number_word(scanner, word, WORD_FOLDS));
+        if (!is_python_space(code))
+            scanner->unfinished = scanner->cursor;
+    }
     scanner->cursor = at;
     if (code == '\n') {
         scanner->owes_opener = true;
@@ -57,7 +49,7 @@ static void take_token(struct scanner *scanner)
     }
 }
 
-void scan_legacy(struct scanner *scanner, const char *until)
+void spillgram_scan_legacy(struct scanner *scanner, const char *until)
 {
     while (scanner->cursor < until)
         take_token(scanner);

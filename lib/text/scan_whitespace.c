@@ -1,55 +1,59 @@
-/* The rules of `whitespace`: KenLM's. */
-#include "common/fail.h"
+/* The rules of `whitespace`: KenLM's, and from the second version on, literal markers. */
 #include "lib/text/scanner.h"
 
 static bool parts_words(char byte)
 {
-    return byte == ' ' || byte == '\n' || byte == '\t' || byte == '\r' || byte == '\0';
+    return is_separator(byte) || byte == '\0';
 }
 
-static bool is_marker(struct text word)
+static uint32_t marker_of(struct text word)
 {
-    return word.bytes[0] == '<' &&
-           (text_equal(word, text_of("<s>")) || text_equal(word, text_of("</s>")) ||
-            text_equal(word, text_of("<unk>")) || text_equal(word, text_of("<skip>")));
+    for (uint32_t marker = TOKEN_START; marker < TOKEN_FIRST_SPELLING; marker++)
+        if (word.bytes[0] == '<' && text_equal(word, token_marker_text(marker)))
+            return marker;
+    return TOKEN_FIRST_SPELLING;
 }
 
-static _Noreturn void fail_too_long(const struct scanner *scanner, struct text word)
+static void take_marker(struct scanner *scanner, uint32_t marker)
 {
-    fail("%s: the word '%.*s...' has %zu bytes, and the limit is %d; split it, or use "
-         "--tokenizer words",
-         scanner->name, (int)utf8_quotable_start(word).length, word.bytes, word.length,
-         WORD_MAX_BYTES);
+    if (!scanner->source.corrected) {
+        scanner_put(scanner, TOKEN_SKIP);
+    } else if (marker == TOKEN_START) {
+        scanner_end_sentence(scanner);
+        scanner->closed_line = 0;
+    } else if (marker == TOKEN_END) {
+        scanner_end_line(scanner);
+        scanner->closed_line = scanner->findings.line_ends + 1;
+    } else {
+        scanner_put(scanner, marker);
+    }
 }
 
-static uint32_t token_of(struct scanner *scanner, struct text word)
+static void take_word(struct scanner *scanner, struct text word)
 {
-    const struct spelling_slot *slot = spellings_find(&scanner->table, word);
-    if (slot)
-        return spellings_slot_token(slot);
     size_t invalid = utf8_count_invalid(word);
+    uint32_t marker = marker_of(word);
     scanner_note_invalid(scanner, invalid);
-    if (invalid || is_marker(word))
-        return TOKEN_SKIP;
-    if (word.length > WORD_MAX_BYTES)
-        fail_too_long(scanner, word);
-    return spellings_slot_token(
-        spellings_add(&scanner->table, &(struct spelling){word, word, word, false}));
+    if (marker != TOKEN_FIRST_SPELLING)
+        take_marker(scanner, marker);
+    else
+        scanner_put(scanner, invalid ? TOKEN_SKIP : scanner->number_word(scanner, word, 0));
+    if (marker == TOKEN_FIRST_SPELLING && text_end(word) == scanner->source.end)
+        scanner->unfinished = word.bytes;
 }
 
-void scan_whitespace(struct scanner *scanner, const char *until)
+void spillgram_scan_whitespace(struct scanner *scanner, const char *until)
 {
     const char *at = scanner->cursor;
     while (at < until) {
         const char *start = at++;
         if (*start == '\n') {
-            scanner_pay_markers(scanner); /* a blank line counts */
-            scanner_end_sentence(scanner);
+            scanner_end_line(scanner);
             scanner->findings.line_ends++;
         } else if (!parts_words(*start)) {
-            while (at < scanner->end && !parts_words(*at))
+            while (at < scanner->source.end && !parts_words(*at))
                 at++;
-            scanner_put(scanner, token_of(scanner, text_between(start, at)));
+            take_word(scanner, text_between(start, at));
         }
     }
     scanner->cursor = at;

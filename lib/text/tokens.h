@@ -29,4 +29,12 @@ enum text_mode {
     TEXT_SCORING,
 };
 
+/* A model's words. They cut Chinese, Japanese, Thai and the like, if the locale is one of those,
+ * and under `keep_case` they give a sentence's first word its usual spelling. */
+struct text_lexicon {
+    /* The log10 probability of the word alone, or after <s>; -INFINITY if it is no word. */
+    float (*log_probability)(const void *model, struct text word, bool after_start);
+    const void *model;
+};
+
 #endif

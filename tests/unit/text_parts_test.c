@@ -3,16 +3,16 @@
 #include "common/memory.h"
 #include "common/random.h"
 #include "common/text/tokenizer.h"
-#include "lib/text/fields.h"
-#include "lib/text/spellings.h"
+#include "common/text/fields.h"
+#include "common/text/spellings.h"
 #include "tests/unit/check.h"
 
 static size_t find_fields_bytewise(struct text window, uint16_t *starts)
 {
     size_t count = 0;
     for (size_t i = 0; i < window.length; i++)
-        if (!fields_is_separator(window.bytes[i]) &&
-            (i == 0 || fields_is_separator(window.bytes[i - 1])))
+        if (!is_separator(window.bytes[i]) &&
+            (i == 0 || is_separator(window.bytes[i - 1])))
             starts[count++] = (uint16_t)i;
     return count;
 }
@@ -55,7 +55,7 @@ static double mean_displacement(size_t length, size_t place)
     for (uint32_t number = 0; number < count; number++) {
         struct text word = numbered_word(bytes, length, place, number);
         const struct spelling_slot *slot =
-            spellings_add(&table, &(struct spelling){word, word, word, false});
+            spellings_add(&table, &(struct spelling){word, word, word, false, false});
         CHECK(slot == spellings_find(&table, word));
         size_t home = spellings_home(spellings_key(word), table.slot_mask);
         total += ((size_t)(slot - table.slots) - home) & table.slot_mask;

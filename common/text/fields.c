@@ -1,4 +1,4 @@
-#include "lib/text/fields.h"
+#include "common/text/fields.h"
 
 #if defined(__x86_64__)
 #include <immintrin.h>

@@ -4,22 +4,24 @@
  * Open addressing, at most half full. A slot holds a short key whole, so most look-ups touch one
  * cache line; for a long key it holds the hash and the place of the record. All memory is reserved
  * at the start and touched as the table grows, which it does in place, from the records. */
-#ifndef LIB_TEXT_SPELLINGS_H
-#define LIB_TEXT_SPELLINGS_H
+#ifndef COMMON_TEXT_SPELLINGS_H
+#define COMMON_TEXT_SPELLINGS_H
 
 #include "lib/base/bytes.h"
 
 enum {
     KEY_INLINE_BYTES = 12,
     /* A slot's `tail`, from its lowest bit: four bytes of the key or the record's offset, the
-     * length code (one more than the length, so never 0), the unsegmented flag, the token. */
+     * length code (one more than the length, so never 0), three flags, the token. */
     TAIL_LENGTH_SHIFT = 32,
-    TAIL_FLAG_SHIFT = 40,
-    TAIL_TOKEN_SHIFT = 41,
+    TAIL_NEEDS_RULES_SHIFT = 40,
+    TAIL_CAPITAL_SHIFT = 41,
+    TAIL_NO_ABBREVIATION_SHIFT = 42, /* set once that has been found out */
+    TAIL_TOKEN_SHIFT = 43,
     LONG_KEY_CODE = 0xff,
 };
 
-/* Also a key, whose flag and token are 0. */
+/* Also a key, whose flags and token are 0. */
 struct spelling_slot {
     uint64_t head, tail;
 };
@@ -35,7 +37,7 @@ struct spellings {
 
 struct spelling {
     struct text raw, normalized, word;
-    bool unsegmented;
+    bool needs_rules, is_capital;
 };
 
 struct spellings spellings_create(size_t budget_bytes);
@@ -79,11 +81,12 @@ static inline size_t spellings_home(struct spelling_slot key, size_t slot_mask)
     return (((uint64_t)(product >> 64) ^ (uint64_t)product) * 0xbf58476d1ce4e5b9 >> 40) & slot_mask;
 }
 
-/* Whether the slot holds this short key, unflagged. No long key passes: no record has offset 0. */
+/* Whether the slot holds this short key, and needs no rules. No long key passes: no record has
+ * offset 0. */
 static inline bool spellings_slot_is_plainly(const struct spelling_slot *slot,
                                              struct spelling_slot key)
 {
-    return !((slot->head ^ key.head) | (slot->tail ^ key.tail) << (64 - TAIL_TOKEN_SHIFT));
+    return !((slot->head ^ key.head) | (slot->tail ^ key.tail) << (64 - TAIL_CAPITAL_SHIFT));
 }
 
 /* NULL if the raw form, whose key and home slot these are, is not in the table. */
@@ -113,9 +116,9 @@ static inline uint32_t spellings_slot_token(const struct spelling_slot *slot)
     return (uint32_t)(slot->tail >> TAIL_TOKEN_SHIFT);
 }
 
-static inline bool spellings_slot_is_unsegmented(const struct spelling_slot *slot)
+static inline bool spellings_slot_has(const struct spelling_slot *slot, unsigned flag_shift)
 {
-    return slot->tail >> TAIL_FLAG_SHIFT & 1;
+    return slot->tail >> flag_shift & 1;
 }
 
 #endif

@@ -1,8 +1,8 @@
 /* Cuts a window of text into fields, 64 bytes at a time. A field is a run of other bytes with the
  * separators after it. Separators are space, tab, CR and LF, which part words under every
  * tokenizer. */
-#ifndef LIB_TEXT_FIELDS_H
-#define LIB_TEXT_FIELDS_H
+#ifndef COMMON_TEXT_FIELDS_H
+#define COMMON_TEXT_FIELDS_H
 
 #include "common/cpu.h"
 #include "lib/base/bytes.h"
@@ -17,10 +17,5 @@ enum {
 typedef size_t fields_finder(struct text window, uint16_t starts[WINDOW_MAX_FIELDS + FIELDS_SLACK]);
 
 fields_finder *fields_finder_for(enum cpu_level level);
-
-static inline bool fields_is_separator(char byte)
-{
-    return byte == ' ' || byte == '\n' || byte == '\t' || byte == '\r';
-}
 
 #endif

@@ -1,0 +1,234 @@
+#include "lib/text/reader.h"
+
+#include "lib/text/unspaced.h"
+
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
+enum {
+    BLOCK_BYTES = 16,
+    /* Two forms of the item's words, and a third of a sentence's first word. */
+    ITEM_MAX_BYTES = 3 * RUN_MAX_BYTES,
+    PLAIN_TOKENS = TEXT_READER_TOKENS - ITEM_MAX_TOKENS,
+};
+
+_Static_assert(PLAIN_TOKENS *BLOCK_BYTES + 2 * ITEM_MAX_BYTES <= sizeof((struct text_reader){0}).bytes,
+               "a batch has room for its words");
+
+/* In the vector extension of GCC and clang, which becomes SSE2, NEON or plain arithmetic. */
+typedef int8_t block __attribute__((vector_size(BLOCK_BYTES)));
+
+static struct text_reader *reader_of(struct scanner *scanner)
+{
+    return (struct text_reader *)(void *)((char *)scanner - offsetof(struct text_reader, scanner));
+}
+
+static struct text keep(struct text_reader *reader, struct text text)
+{
+    char *copy = memcpy(reader->bytes + reader->byte_count, text.bytes, text.length);
+    reader->byte_count += text.length;
+    return (struct text){copy, text.length};
+}
+
+/* A word's token is its place among the item's words. */
+static uint32_t number_word(struct scanner *scanner, struct text raw, unsigned flags)
+{
+    struct text_reader *reader = reader_of(scanner);
+    struct text_token token = {TOKEN_FIRST_SPELLING, raw, raw};
+    if (flags & WORD_FOLDS ||
+        (raw.length > WORD_MAX_CHARACTERS && scanner->kind != TOKENIZER_WHITESPACE)) {
+        struct folded folded;
+        if (!spillgram_fold_word(&scanner->source, raw, &folded))
+            return TOKEN_SKIP;
+        token.word = keep(reader, folded.word);
+        token.spelling = keep(reader, folded.spelling);
+    }
+    reader->item_words[reader->item_word_count] = token;
+    return (uint32_t)(TOKEN_FIRST_SPELLING + reader->item_word_count++);
+}
+
+static size_t cut_by_lexicon(struct scanner *scanner, struct text text,
+                             uint16_t ends[RUN_MAX_CHARACTERS])
+{
+    return spillgram_cut_by_lexicon(&scanner->source, &reader_of(scanner)->lexicon, text, ends);
+}
+
+/* Only the usual spelling was ever counted after <s>, so it is the likeliest there. */
+static struct text usual_spelling(struct text_reader *reader, const struct text_token *token)
+{
+    const struct source *source = &reader->scanner.source;
+    char capitalized[RUN_MAX_BYTES], capitals[RUN_MAX_BYTES];
+    const struct text candidates[] = {
+        token->spelling,
+        token->word,
+        spillgram_fold_capitalize(source, token->word, 1, capitalized),
+        spillgram_fold_capitalize(source, token->word, SIZE_MAX, capitals),
+    };
+    size_t best = 0;
+    float scores[LENGTH_OF(candidates)];
+    for (size_t i = 0; i < LENGTH_OF(candidates); i++) {
+        scores[i] = reader->lexicon.log_probability(reader->lexicon.model, candidates[i], true);
+        best = scores[i] > scores[best] ? i : best;
+    }
+    return keep(reader, candidates[best]);
+}
+
+static void append(struct text_reader *reader, uint32_t number)
+{
+    struct text_token *token = &reader->tokens[reader->count++];
+    if (number < TOKEN_FIRST_SPELLING) {
+        struct text marker = token_marker_text(number);
+        *token = (struct text_token){number, marker, marker};
+    } else {
+        *token = reader->item_words[number - TOKEN_FIRST_SPELLING];
+        if (reader->settings.keep_case)
+            token->word = reader->after_start && reader->lexicon.log_probability
+                              ? usual_spelling(reader, token)
+                              : token->spelling;
+    }
+    reader->after_start = number == TOKEN_START;
+}
+
+static void take_item(struct text_reader *reader)
+{
+    struct scanner *scanner = &reader->scanner;
+    uint32_t numbers[ITEM_MAX_TOKENS];
+    scanner->out = numbers;
+    reader->item_word_count = 0;
+    reader->at_end = scanner->cursor == scanner->source.end;
+    if (reader->at_end)
+        spillgram_scanner_finish(scanner);
+    else
+        scan(scanner, scanner->cursor + 1, scanner->kind);
+    for (const uint32_t *number = numbers; number < scanner->out; number++)
+        append(reader, *number);
+    scanner->out = NULL;
+}
+
+/* How many bytes from the first on are set. */
+static inline size_t count_leading(block matches)
+{
+#if defined(__SSE2__)
+    return (size_t)__builtin_ctz(~(unsigned)_mm_movemask_epi8((__m128i)matches));
+#else
+    uint64_t halves[2];
+    memcpy(halves, &matches, sizeof halves);
+    if (~halves[0])
+        return (size_t)__builtin_ctzll(~halves[0]) / 8;
+    return ~halves[1] ? 8 + (size_t)__builtin_ctzll(~halves[1]) / 8 : BLOCK_BYTES;
+#endif
+}
+
+/* The quick way through the middle of a sentence: takes short ASCII words for as long as a space
+ * follows each, or under `words` a comma. */
+ALWAYS_INLINE void take_plain_words(struct text_reader *reader, enum tokenizer_kind kind)
+{
+    struct scanner *scanner = &reader->scanner;
+    const char *at = scanner->cursor, *end = scanner->source.end;
+    struct text_token *token = reader->tokens + reader->count;
+    char *lower = reader->bytes + reader->byte_count;
+    const bool folds = kind == TOKENIZER_WORDS && !reader->settings.keep_case;
+    const int8_t special_capital = scanner->source.language->has_dotless_i ? 'I' : 0;
+    while (at < end && token < reader->tokens + PLAIN_TOKENS) {
+        char tail[BLOCK_BYTES + 1];
+        const char *from = at;
+        if (UNLIKELY(end - at <= BLOCK_BYTES))
+            from = memcpy(memset(tail, ' ', sizeof tail), at, (size_t)(end - at));
+        block bytes;
+        memcpy(&bytes, from, sizeof bytes);
+        block small = bytes | 0x20;
+        size_t length = count_leading(
+            kind == TOKENIZER_WORDS ? (small >= 'a') & (small <= 'z') & (bytes != special_capital)
+                                    : (bytes > ' ') & (bytes != '<'));
+        bool is_comma = kind == TOKENIZER_WORDS && from[length] == ',';
+        if (from[length] != ' ' && !is_comma)
+            break;
+        struct text spelling = {at, length};
+        *token = (struct text_token){TOKEN_FIRST_SPELLING, spelling, spelling};
+        if (folds) {
+            token->word.bytes = memcpy(lower, &small, sizeof small);
+            lower += length;
+        }
+        token += length > 0;
+        scanner->field_has_skip &= is_comma && !length;
+        at += length + (at + length < end);
+    }
+    scanner->cursor = at;
+    reader->count = (size_t)(token - reader->tokens);
+    reader->byte_count = (size_t)(lower - reader->bytes);
+}
+
+static bool has_room_for_item(const struct text_reader *reader)
+{
+    return reader->count <= PLAIN_TOKENS &&
+           reader->byte_count + PLAIN_TOKENS * BLOCK_BYTES + ITEM_MAX_BYTES <= sizeof reader->bytes;
+}
+
+size_t spillgram_text_reader_next(struct text_reader *reader)
+{
+    const struct scanner *scanner = &reader->scanner;
+    reader->count = reader->byte_count = 0;
+    while (!reader->at_end && has_room_for_item(reader)) {
+        if (scanner->kind == TOKENIZER_WHITESPACE && !scanner->owes_opener)
+            take_plain_words(reader, TOKENIZER_WHITESPACE);
+        else if (scanner->first_word != FIRST_WORD_TO_COME && !scanner->owes_skip)
+            take_plain_words(reader, TOKENIZER_WORDS);
+        take_item(reader);
+    }
+    return reader->count;
+}
+
+void spillgram_text_reader_init(struct text_reader *reader, const struct text_settings *settings,
+                                const struct text_lexicon *lexicon)
+{
+    reader->settings = *settings;
+    reader->lexicon = lexicon ? *lexicon : (struct text_lexicon){0};
+    reader->at_end = true;
+    spillgram_scanner_init(&reader->scanner, settings, number_word,
+                           reader->lexicon.log_probability ? cut_by_lexicon : NULL);
+}
+
+void spillgram_text_reader_start(struct text_reader *reader, struct text text, enum text_mode mode)
+{
+    spillgram_scanner_start(&reader->scanner, text, mode);
+    reader->at_end = reader->after_start = false;
+}
+
+bool spillgram_text_reader_in_sentence(const struct text_reader *reader)
+{
+    return !reader->scanner.owes_opener;
+}
+
+struct text spillgram_text_reader_start_completing(struct text_reader *reader, struct text text)
+{
+    size_t finished = text.length;
+    while (finished && !is_separator(text.bytes[finished - 1]))
+        finished--;
+    struct text unfinished = text_of("");
+    if (finished < text.length) {
+        spillgram_text_reader_start(reader, text_between(text.bytes + finished, text_end(text)),
+                                    TEXT_TYPING);
+        while (!reader->at_end) {
+            reader->count = reader->byte_count = 0;
+            take_item(reader);
+        }
+        unfinished = text_between(reader->scanner.unfinished, text_end(text));
+    }
+    text.length -= unfinished.length;
+    spillgram_text_reader_start(reader, text, TEXT_TYPING);
+    return unfinished;
+}
+
+struct text spillgram_text_fold(const struct text_settings *settings, struct text written,
+                                char buffer[TEXT_FOLDED_BYTES])
+{
+    struct source source;
+    struct folded folded;
+    spillgram_source_init(&source, settings);
+    if (settings->kind == TOKENIZER_WHITESPACE || !written.length ||
+        !spillgram_fold_word(&source, written, &folded))
+        return written;
+    struct text word = settings->keep_case ? folded.spelling : folded.word;
+    return (struct text){memmove(buffer, word.bytes, word.length), word.length};
+}
