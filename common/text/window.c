@@ -198,7 +198,7 @@ ALWAYS_INLINE void take_fields(struct window_reader *reader, struct text text,
     struct window window;
     size_t start_count = reader->find_fields(text, window.starts);
     if (start_count < 2) { /* one long field, or the text's last */
-        scan(scanner, text.bytes + text.length, kind);
+        scanner_scan(scanner, text.bytes + text.length, kind);
         return;
     }
     window.bytes = text.bytes;
@@ -207,10 +207,10 @@ ALWAYS_INLINE void take_fields(struct window_reader *reader, struct text text,
     /* The window before may have ended inside a field, of which the rules must see the rest. */
     size_t first = reader->is_inside_field;
     if (window.starts[first])
-        scan(scanner, text.bytes + window.starts[first], kind);
+        scanner_scan(scanner, text.bytes + window.starts[first], kind);
     for (size_t i = first; (i = take_known(reader, &window, i, kind)) < window.count; i++) {
         scanner->cursor = text.bytes + window.starts[i];
-        scan(scanner, text.bytes + window.starts[i + 1], kind);
+        scanner_scan(scanner, text.bytes + window.starts[i + 1], kind);
     }
     scanner->cursor = text.bytes + window.starts[window.count];
 }
@@ -230,7 +230,7 @@ bool window_read(struct window_reader *reader)
         take_fields(reader, text, TOKENIZER_WHITESPACE);
     else
         take_fields(reader, text, TOKENIZER_LEGACY);
-    reader->is_inside_field = !is_separator(scanner->cursor[-1]);
+    reader->is_inside_field = !is_field_separator(scanner->cursor[-1]);
     return true;
 }
 

@@ -8,7 +8,7 @@ static bool is_one_of(int32_t code, const char *set)
     return false;
 }
 
-static struct character past_underscores(struct source *source, struct character character)
+static struct character past_underscores(struct text_source *source, struct character character)
 {
     while (character.code == '_')
         character = character_at(source, character.after);
@@ -17,7 +17,7 @@ static struct character past_underscores(struct source *source, struct character
 
 /* The last of the runs that are linked to this one, each by underscores and at most one of the
  * links. Two dots or two hyphens are a pause in the sentence, and link nothing. */
-static struct run last_linked_run(struct source *source, struct run run, const char *links)
+static struct run last_linked_run(struct text_source *source, struct run run, const char *links)
 {
     for (;;) {
         struct character next = past_underscores(source, run.next);
@@ -29,7 +29,7 @@ static struct run last_linked_run(struct source *source, struct run run, const c
     }
 }
 
-static const char *name_end(struct source *source, const char *at, const char *links)
+static const char *name_end(struct text_source *source, const char *at, const char *links)
 {
     struct character first = past_underscores(source, character_at(source, at));
     if (!(first.traits & CHARACTER_STARTS_RUN))
@@ -37,12 +37,12 @@ static const char *name_end(struct source *source, const char *at, const char *l
     return last_linked_run(source, run_from(source, first), links).end;
 }
 
-const char *spillgram_address_tag_end(struct source *source, const char *at)
+const char *spillgram_address_tag_end(struct text_source *source, const char *at)
 {
     return name_end(source, at, ".");
 }
 
-const char *spillgram_address_mail_end(struct source *source, const struct run *first, const char **searched)
+const char *spillgram_address_mail_end(struct text_source *source, const struct run *first, const char **searched)
 {
     struct run last = last_linked_run(source, *first, ".-+%");
     struct character next = past_underscores(source, last.next);
@@ -50,7 +50,7 @@ const char *spillgram_address_mail_end(struct source *source, const struct run *
     return next.code == '@' ? name_end(source, next.after, ".-") : NULL;
 }
 
-const char *spillgram_past_prefix(struct source *source, const char *at, const char *prefix)
+const char *spillgram_past_prefix(struct text_source *source, const char *at, const char *prefix)
 {
     for (; *prefix; prefix++) {
         struct character character = character_at(source, at);
@@ -70,7 +70,7 @@ static bool may_stand_in_url(struct character character)
 }
 
 /* A bracket that the URL did not open ends it, and so does a comma in the host's name. */
-static const char *url_end_from(struct source *source, const char *at)
+static const char *url_end_from(struct text_source *source, const char *at)
 {
     const char *url_end = at;
     size_t open_brackets = 0;
@@ -89,7 +89,7 @@ static const char *url_end_from(struct source *source, const char *at)
     return url_end;
 }
 
-const char *spillgram_address_url_end(struct source *source, const char *start, const struct run *first)
+const char *spillgram_address_url_end(struct text_source *source, const char *start, const struct run *first)
 {
     const char *host = NULL;
     if (first->next.code == ':') {

@@ -13,13 +13,13 @@ static inline bool address_may_go_on_with(int32_t code)
            code == '%';
 }
 
-const char *spillgram_address_url_end(struct source *source, const char *start, const struct run *first);
+const char *spillgram_address_url_end(struct text_source *source, const char *start, const struct run *first);
 /* On failure, no address starts before `*searched` either. */
-const char *spillgram_address_mail_end(struct source *source, const struct run *first, const char **searched);
+const char *spillgram_address_mail_end(struct text_source *source, const struct run *first, const char **searched);
 /* `at` is just after the @ or #. */
-const char *spillgram_address_tag_end(struct source *source, const char *at);
+const char *spillgram_address_tag_end(struct text_source *source, const char *at);
 
 /* The end of the lower-case ASCII prefix, which may stand in either case, or NULL. */
-const char *spillgram_past_prefix(struct source *source, const char *at, const char *prefix);
+const char *spillgram_past_prefix(struct text_source *source, const char *at, const char *prefix);
 
 #endif

@@ -55,10 +55,10 @@ static const struct code_range unwritten[] = {
 /* The presentation forms of Arabic vowel signs, which Unicode counts as letters. */
 static const struct code_range vowel_sign_forms[] = {{0xfc5e, 0xfc63}, {0xfe70, 0xfe7f}};
 
-void spillgram_source_init(struct source *source, const struct text_settings *settings)
+void spillgram_source_init(struct text_source *source, const struct text_settings *settings)
 {
     bool corrected = settings->rules > TEXT_RULES_FIRST;
-    *source = (struct source){
+    *source = (struct text_source){
         .language = spillgram_language_of(settings->locale),
         .corrected = corrected,
         .joins_hyphens = corrected && *settings->locale,
@@ -66,7 +66,7 @@ void spillgram_source_init(struct source *source, const struct text_settings *se
     };
 }
 
-int32_t spillgram_character_read_as(const struct source *source, int32_t code)
+int32_t spillgram_character_read_as(const struct text_source *source, int32_t code)
 {
     if (code == 0x2019) /* the curly apostrophe */
         return '\'';
@@ -97,14 +97,14 @@ static bool may_change_in_nfc(int32_t code)
            codes[0] != code;
 }
 
-static unsigned traits_of_letter(const struct source *source, int32_t code, int category)
+static unsigned traits_of_letter(const struct text_source *source, int32_t code, int category)
 {
     unsigned traits = may_change_in_nfc(code) ? CHARACTER_UNSTABLE | CHARACTER_FOLDS : 0;
     if (category == UNICODE_CATEGORY('L', 'u') || category == UNICODE_CATEGORY('L', 't'))
         traits |= CHARACTER_CAPITAL | CHARACTER_FOLDS;
     else if (category == UNICODE_CATEGORY('L', 'l'))
         traits |= CHARACTER_SMALL;
-    else if (IS_AMONG(code, unspaced_scripts))
+    else if (CODE_IS_AMONG(code, unspaced_scripts))
         return traits | CHARACTER_UNSPACED | (source->language->is_unspaced ? 0 : CHARACTER_LETTER);
     if (source->corrected && character_is_presentation_form(code))
         traits |= CHARACTER_UNSTABLE | CHARACTER_FOLDS;
@@ -113,10 +113,10 @@ static unsigned traits_of_letter(const struct source *source, int32_t code, int 
     return traits | CHARACTER_LETTER;
 }
 
-static unsigned traits_by_category(const struct source *source, int32_t code)
+static unsigned traits_by_category(const struct text_source *source, int32_t code)
 {
     int category = spillgram_unicode_category(code), minor = category & 0xff;
-    switch (source->corrected && IS_AMONG(code, vowel_sign_forms) ? 'M' : category >> 8) {
+    switch (source->corrected && CODE_IS_AMONG(code, vowel_sign_forms) ? 'M' : category >> 8) {
     case 'L':
         return traits_of_letter(source, code, category);
     case 'M':
@@ -130,13 +130,13 @@ static unsigned traits_by_category(const struct source *source, int32_t code)
     case 'P': /* English's initial quotes are German's closing ones */
         if (minor == 'e' || minor == 'f' || minor == 'i')
             return CHARACTER_CLOSER;
-        return IS_AMONG(code, stops) ? CHARACTER_STOP : 0;
+        return CODE_IS_AMONG(code, stops) ? CHARACTER_STOP : 0;
     default:
         return 0;
     }
 }
 
-static unsigned traits_of(const struct source *source, int32_t code)
+static unsigned traits_of(const struct text_source *source, int32_t code)
 {
     switch (code) {
     case UTF8_INVALID:
@@ -171,7 +171,7 @@ static unsigned traits_of(const struct source *source, int32_t code)
     }
 }
 
-static unsigned corrected_traits_of(const struct source *source, int32_t code)
+static unsigned corrected_traits_of(const struct text_source *source, int32_t code)
 {
     switch (code) {
     case '-':
@@ -189,11 +189,11 @@ static unsigned corrected_traits_of(const struct source *source, int32_t code)
     case 0x0965:
         return CHARACTER_STOP | CHARACTER_WIDE_STOP;
     default:
-        return IS_AMONG(code, unwritten) ? CHARACTER_VANISHES : traits_of(source, code);
+        return CODE_IS_AMONG(code, unwritten) ? CHARACTER_VANISHES : traits_of(source, code);
     }
 }
 
-unsigned spillgram_character_learn_traits(struct source *source, int32_t code)
+unsigned spillgram_character_learn_traits(struct text_source *source, int32_t code)
 {
     int32_t read = spillgram_character_read_as(source, code);
     unsigned traits = (source->corrected ? corrected_traits_of : traits_of)(source, read) |
@@ -201,6 +201,6 @@ unsigned spillgram_character_learn_traits(struct source *source, int32_t code)
     if ((uint32_t)code < LENGTH_OF(source->ascii_traits))
         source->ascii_traits[code] = traits;
     else
-        source->met[(uint32_t)code % LENGTH_OF(source->met)] = (struct met){code, traits};
+        source->met[(uint32_t)code % LENGTH_OF(source->met)] = (struct met_character){code, traits};
     return traits;
 }

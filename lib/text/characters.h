@@ -45,13 +45,13 @@ enum {
 };
 
 /* A text's end, the rules by which it is read, and the traits of the characters met lately. */
-struct source {
+struct text_source {
     const char *end;
     const struct language *language;
     bool corrected; /* the second rules */
     bool joins_hyphens, finds_emoji;
     uint32_t ascii_traits[128];
-    struct met {
+    struct met_character {
         int32_t code;
         uint32_t traits;
     } met[256];
@@ -67,14 +67,14 @@ struct code_range {
     int32_t first, last;
 };
 
-void spillgram_source_init(struct source *source, const struct text_settings *settings);
+void spillgram_source_init(struct text_source *source, const struct text_settings *settings);
 /* The character that this one stands for; most stand for themselves. */
-int32_t spillgram_character_read_as(const struct source *source, int32_t code);
-unsigned spillgram_character_learn_traits(struct source *source, int32_t code);
+int32_t spillgram_character_read_as(const struct text_source *source, int32_t code);
+unsigned spillgram_character_learn_traits(struct text_source *source, int32_t code);
 
-ALWAYS_INLINE unsigned character_traits(struct source *source, int32_t code)
+ALWAYS_INLINE unsigned character_traits(struct text_source *source, int32_t code)
 {
-    const struct met *met = &source->met[(uint32_t)code % LENGTH_OF(source->met)];
+    const struct met_character *met = &source->met[(uint32_t)code % LENGTH_OF(source->met)];
     unsigned traits = LIKELY((uint32_t)code < LENGTH_OF(source->ascii_traits))
                           ? source->ascii_traits[code]
                       : met->code == code ? met->traits
@@ -83,7 +83,7 @@ ALWAYS_INLINE unsigned character_traits(struct source *source, int32_t code)
 }
 
 /* Passes over what vanishes. The text's end reads as a space. */
-ALWAYS_INLINE struct character character_at(struct source *source, const char *at)
+ALWAYS_INLINE struct character character_at(struct text_source *source, const char *at)
 {
     for (unsigned passed = 0; LIKELY(at < source->end); passed = CHARACTER_FOLDS) {
         int32_t code = utf8_next(&at, source->end);
@@ -101,7 +101,7 @@ static inline bool character_is_presentation_form(int32_t code)
 }
 
 /* The ranges are in order. */
-static inline bool is_among(int32_t code, const struct code_range *ranges, size_t count)
+static inline bool code_is_among(int32_t code, const struct code_range *ranges, size_t count)
 {
     for (size_t i = 0; i < count && code >= ranges[i].first; i++)
         if (code <= ranges[i].last)
@@ -109,6 +109,6 @@ static inline bool is_among(int32_t code, const struct code_range *ranges, size_
     return false;
 }
 
-#define IS_AMONG(code, ranges) is_among(code, ranges, LENGTH_OF(ranges))
+#define CODE_IS_AMONG(code, ranges) code_is_among(code, ranges, LENGTH_OF(ranges))
 
 #endif

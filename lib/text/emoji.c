@@ -34,7 +34,7 @@ static const char *element_end(const char *at, const char *end)
     bool is_selected = take(&at, end, EMOJI_SELECTOR, EMOJI_SELECTOR);
     if ((code >= '0' && code <= '9') || code == '#' || code == '*')
         return take(&at, end, KEYCAP, KEYCAP) ? at : NULL;
-    if (!IS_AMONG(code, pictures) && !(is_selected && IS_AMONG(code, signs)))
+    if (!CODE_IS_AMONG(code, pictures) && !(is_selected && CODE_IS_AMONG(code, signs)))
         return NULL;
     if (code >= 0x1f1e6 && code <= 0x1f1ff) /* two regional letters are a flag */
         take(&at, end, 0x1f1e6, 0x1f1ff);

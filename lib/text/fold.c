@@ -16,14 +16,14 @@ struct codes {
     int32_t at[4 * RUN_MAX_CHARACTERS];
 };
 
-static void append(struct source *source, struct codes *codes, int32_t code)
+static void append(struct text_source *source, struct codes *codes, int32_t code)
 {
     codes->at[codes->count++] = code;
     codes->traits |= character_traits(source, code);
 }
 
 /* A vowel sign's form stands on a space or a tatweel, which is left out. */
-static void append_ordinary_letters(struct source *source, struct codes *codes, struct text form)
+static void append_ordinary_letters(struct text_source *source, struct codes *codes, struct text form)
 {
     int32_t letters[2 * LONGEST_LIGATURE];
     size_t count =
@@ -33,7 +33,7 @@ static void append_ordinary_letters(struct source *source, struct codes *codes, 
             append(source, codes, letters[i]);
 }
 
-static bool decode(struct source *source, struct text written, struct codes *codes)
+static bool decode(struct text_source *source, struct text written, struct codes *codes)
 {
     codes->count = codes->traits = 0;
     for (const char *at = written.bytes, *end = text_end(written); at < end;) {
@@ -79,7 +79,7 @@ static void drop_stress_marks(struct codes *codes)
 }
 
 /* Characters are replaced after NFC, so that a decomposed text gives the same words. */
-static bool spell(struct source *source, struct text written, struct codes *codes)
+static bool spell(struct text_source *source, struct text written, struct codes *codes)
 {
     if (!decode(source, written, codes) || !compose(codes))
         return false;
@@ -112,7 +112,7 @@ static bool has_cased_neighbour(const struct codes *codes, size_t index, ptrdiff
     return false;
 }
 
-static bool lower_case(struct source *source, const struct codes *codes, struct codes *lower)
+static bool lower_case(struct text_source *source, const struct codes *codes, struct codes *lower)
 {
     lower->count = lower->traits = 0;
     for (size_t i = 0; i < codes->count; i++) {
@@ -135,7 +135,7 @@ static bool lower_case(struct source *source, const struct codes *codes, struct 
 }
 
 /* False if the word needs more than that. */
-static bool fold_ascii(const struct source *source, struct text written, struct folded *folded)
+static bool fold_ascii(const struct text_source *source, struct text written, struct folded *folded)
 {
     if (written.length > WORD_MAX_CHARACTERS)
         return false;
@@ -150,7 +150,7 @@ static bool fold_ascii(const struct source *source, struct text written, struct 
     return true;
 }
 
-bool spillgram_fold_word(struct source *source, struct text written, struct folded *folded)
+bool spillgram_fold_word(struct text_source *source, struct text written, struct folded *folded)
 {
     if (fold_ascii(source, written, folded))
         return true;
@@ -168,14 +168,14 @@ bool spillgram_fold_word(struct source *source, struct text written, struct fold
     return true;
 }
 
-struct text spillgram_fold_spelling(struct source *source, struct text written,
+struct text spillgram_fold_spelling(struct text_source *source, struct text written,
                                     char bytes[RUN_MAX_BYTES])
 {
     struct codes codes;
     return spillgram_utf8_encode(codes.at, spell(source, written, &codes) ? codes.count : 0, bytes);
 }
 
-struct text spillgram_fold_capitalize(const struct source *source, struct text word, size_t count,
+struct text spillgram_fold_capitalize(const struct text_source *source, struct text word, size_t count,
                                       char bytes[RUN_MAX_BYTES])
 {
     char *to = bytes;
@@ -191,7 +191,7 @@ struct text spillgram_fold_capitalize(const struct source *source, struct text w
     return text_between(bytes, to);
 }
 
-struct list_key spillgram_list_key(struct source *source, struct text written)
+struct list_key spillgram_list_key(struct text_source *source, struct text written)
 {
     struct list_key key = {0};
     struct folded folded;

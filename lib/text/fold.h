@@ -18,12 +18,12 @@ struct folded {
 };
 
 /* False if the text has invalid bytes or is too long for a word. The results may point into it. */
-bool spillgram_fold_word(struct source *source, struct text written, struct folded *folded);
+bool spillgram_fold_word(struct text_source *source, struct text written, struct folded *folded);
 /* Only the spelling, of up to RUN_MAX_CHARACTERS; empty for more. */
-struct text spillgram_fold_spelling(struct source *source, struct text written,
+struct text spillgram_fold_spelling(struct text_source *source, struct text written,
                                     char bytes[RUN_MAX_BYTES]);
 /* A folded word with capitals for its first `count` characters. */
-struct text spillgram_fold_capitalize(const struct source *source, struct text word, size_t count,
+struct text spillgram_fold_capitalize(const struct text_source *source, struct text word, size_t count,
                                       char bytes[RUN_MAX_BYTES]);
 
 /* A word in the two forms by which a language's lists may hold it. Either may be empty. */
@@ -32,9 +32,9 @@ struct list_key {
     bool is_initial;
 };
 
-struct list_key spillgram_list_key(struct source *source, struct text written);
+struct list_key spillgram_list_key(struct text_source *source, struct text written);
 
-static inline bool is_listed(const struct list_key *key, const char *list)
+static inline bool list_key_is_in(const struct list_key *key, const char *list)
 {
     return spillgram_list_has(list, key->lower) || spillgram_list_has(list, key->capitalized);
 }

@@ -57,7 +57,7 @@ static size_t cut_by_lexicon(struct scanner *scanner, struct text text,
 /* Only the usual spelling was ever counted after <s>, so it is the likeliest there. */
 static struct text usual_spelling(struct text_reader *reader, const struct text_token *token)
 {
-    const struct source *source = &reader->scanner.source;
+    const struct text_source *source = &reader->scanner.source;
     char capitalized[RUN_MAX_BYTES], capitals[RUN_MAX_BYTES];
     const struct text candidates[] = {
         token->spelling,
@@ -100,7 +100,7 @@ static void take_item(struct text_reader *reader)
     if (reader->at_end)
         spillgram_scanner_finish(scanner);
     else
-        scan(scanner, scanner->cursor + 1, scanner->kind);
+        scanner_scan(scanner, scanner->cursor + 1, scanner->kind);
     for (const uint32_t *number = numbers; number < scanner->out; number++)
         append(reader, *number);
     scanner->out = NULL;
@@ -203,7 +203,7 @@ bool spillgram_text_reader_in_sentence(const struct text_reader *reader)
 struct text spillgram_text_reader_start_completing(struct text_reader *reader, struct text text)
 {
     size_t finished = text.length;
-    while (finished && !is_separator(text.bytes[finished - 1]))
+    while (finished && !is_field_separator(text.bytes[finished - 1]))
         finished--;
     struct text unfinished = text_of("");
     if (finished < text.length) {
@@ -223,7 +223,7 @@ struct text spillgram_text_reader_start_completing(struct text_reader *reader, s
 struct text spillgram_text_fold(const struct text_settings *settings, struct text written,
                                 char buffer[TEXT_FOLDED_BYTES])
 {
-    struct source source;
+    struct text_source source;
     struct folded folded;
     spillgram_source_init(&source, settings);
     if (settings->kind == TOKENIZER_WHITESPACE || !written.length ||

@@ -32,7 +32,7 @@ static inline bool link_takes(struct character link, int32_t code)
 
 /* The character with which the run goes on after the link that is `run->next`, or else one that is
  * not CHARACTER_IN_RUN. */
-static inline struct character run_past_link(struct source *source, struct run *run, int32_t last)
+static inline struct character run_past_link(struct text_source *source, struct run *run, int32_t last)
 {
     struct character link = run->next, beyond = character_at(source, link.after);
     if (!(link.traits & CHARACTER_JOINER)) {
@@ -55,7 +55,7 @@ static inline struct character run_past_link(struct source *source, struct run *
 }
 
 /* `first` has a trait of CHARACTER_STARTS_RUN. */
-ALWAYS_INLINE struct run run_from(struct source *source, struct character first)
+ALWAYS_INLINE struct run run_from(struct text_source *source, struct character first)
 {
     struct run run;
     run.traits = 0;

@@ -3,7 +3,7 @@
 
 static bool parts_words(char byte)
 {
-    return is_separator(byte) || byte == '\0';
+    return is_field_separator(byte) || byte == '\0';
 }
 
 static uint32_t marker_of(struct text word)

@@ -16,7 +16,7 @@ static bool may_be_mail(const struct scanner *scanner, const char *until)
 {
     if (scanner->cursor < scanner->no_mail_before)
         return false;
-    return !is_separator(until[-1]) ||
+    return !is_field_separator(until[-1]) ||
            memchr(scanner->cursor, '@', (size_t)(until - scanner->cursor));
 }
 
@@ -33,7 +33,7 @@ static const char *address_end(struct scanner *scanner, const struct run *first,
 static bool is_elision(struct scanner *scanner, const char *end)
 {
     struct list_key key = spillgram_list_key(&scanner->source, text_between(scanner->cursor, end));
-    return is_listed(&key, scanner->source.language->elisions);
+    return list_key_is_in(&key, scanner->source.language->elisions);
 }
 
 static void note_stop_after(struct scanner *scanner, struct character first, const struct run *run)
@@ -49,7 +49,7 @@ static void note_stop_after(struct scanner *scanner, struct character first, con
 /* An apostrophe may stand between the cursor and `first`. */
 static void take_run(struct scanner *scanner, struct character first, const char *until)
 {
-    struct source *source = &scanner->source;
+    struct text_source *source = &scanner->source;
     struct run run = run_from(source, first);
     const char *end = address_end(scanner, &run, until);
     if (end) {
@@ -146,7 +146,7 @@ static bool take_emoji(struct scanner *scanner)
 
 void spillgram_scan_words(struct scanner *scanner, const char *until)
 {
-    struct source *source = &scanner->source;
+    struct text_source *source = &scanner->source;
     while (scanner->cursor < until) {
         if (UNLIKELY(source->finds_emoji) && take_emoji(scanner))
             continue;

@@ -71,7 +71,7 @@ struct scanner {
     const char *no_mail_before; /* how far the search for an e-mail address has failed */
     const char *unfinished;     /* the start of a word that reaches the text's end, or that end */
     struct tokenizer_findings findings;
-    struct source source;
+    struct text_source source;
 };
 
 void spillgram_scanner_init(struct scanner *scanner, const struct text_settings *settings,
@@ -85,7 +85,7 @@ void spillgram_scan_words(struct scanner *scanner, const char *until);
 void spillgram_scan_whitespace(struct scanner *scanner, const char *until);
 void spillgram_scan_legacy(struct scanner *scanner, const char *until);
 
-ALWAYS_INLINE void scan(struct scanner *scanner, const char *until, enum tokenizer_kind kind)
+ALWAYS_INLINE void scanner_scan(struct scanner *scanner, const char *until, enum tokenizer_kind kind)
 {
     if (kind == TOKENIZER_WORDS)
         spillgram_scan_words(scanner, until);
@@ -96,7 +96,7 @@ ALWAYS_INLINE void scan(struct scanner *scanner, const char *until, enum tokeniz
 }
 
 /* Space, tab, CR and LF part words under every tokenizer. */
-static inline bool is_separator(char byte)
+static inline bool is_field_separator(char byte)
 {
     return byte == ' ' || byte == '\n' || byte == '\t' || byte == '\r';
 }

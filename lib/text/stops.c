@@ -22,34 +22,34 @@ static bool is_ordinal(const struct list_key *key)
            (*key->capitalized && is_made_of(key->lower, "ivxı"));
 }
 
-static enum dot dot_after(struct source *source, struct text word, bool before_digit)
+static enum dot dot_after(struct text_source *source, struct text word, bool before_digit)
 {
     const struct language *own = source->language, *any = &spillgram_any_language;
     struct list_key key = spillgram_list_key(source, word);
     if (key.is_initial || (own->has_ordinal_stops && is_ordinal(&key)))
         return DOT_ENDS_BEFORE_OPENING_WORD;
-    if (is_listed(&key, own->titles) || is_listed(&key, any->titles) ||
-        (before_digit && is_listed(&key, own->before_numbers)))
+    if (list_key_is_in(&key, own->titles) || list_key_is_in(&key, any->titles) ||
+        (before_digit && list_key_is_in(&key, own->before_numbers)))
         return DOT_ENDS_NOTHING;
-    if (is_listed(&key, own->abbreviations) || is_listed(&key, any->abbreviations))
+    if (list_key_is_in(&key, own->abbreviations) || list_key_is_in(&key, any->abbreviations))
         return DOT_ENDS_BEFORE_OPENING_WORD;
     return DOT_ENDS;
 }
 
-bool spillgram_may_be_abbreviation(struct source *source, struct text word)
+bool spillgram_may_be_abbreviation(struct text_source *source, struct text word)
 {
     return dot_after(source, word, false) != DOT_ENDS;
 }
 
 /* "It" in "It's" is one, and "A" in "A. Orlen" is not. */
-static bool is_opening_word(struct source *source, const char *start)
+static bool is_opening_word(struct text_source *source, const char *start)
 {
     const char *end = start;
     struct character next = character_at(source, start);
     for (; next.traits & CHARACTER_IN_RUN; next = character_at(source, end))
         end = next.after;
     struct list_key key = spillgram_list_key(source, text_between(start, end));
-    return next.code != '.' && is_listed(&key, source->language->opening_words);
+    return next.code != '.' && list_key_is_in(&key, source->language->opening_words);
 }
 
 static bool is_opening_punctuation(int32_t code)
@@ -59,7 +59,7 @@ static bool is_opening_punctuation(int32_t code)
 }
 
 /* Where the text goes on after the spaces at `at`, and after one opening quote or bracket. */
-static const char *next_word_start(struct source *source, const char *at)
+static const char *next_word_start(struct text_source *source, const char *at)
 {
     const unsigned kinds = CHARACTER_SPACE | CHARACTER_LINE_END | CHARACTER_TEXT_END;
     struct character next = character_at(source, at);
@@ -71,7 +71,7 @@ static const char *next_word_start(struct source *source, const char *at)
 /* After stops that a space follows. `dotted` is the run before them if they are a single dot. */
 static bool sentence_goes_on(struct scanner *scanner, const struct stopped_run *dotted)
 {
-    struct source *source = &scanner->source;
+    struct text_source *source = &scanner->source;
     const char *start = next_word_start(source, scanner->cursor);
     unsigned next = character_at(source, start).traits;
     if (next & CHARACTER_SMALL && scanner->first_word == FIRST_WORD_CAPITAL)

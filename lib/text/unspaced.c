@@ -11,7 +11,7 @@ enum {
     UNSEGMENTED_WEIGHT = 30,
 };
 
-bool spillgram_looks_unsegmented(struct source *source, struct text run)
+bool spillgram_looks_unsegmented(struct text_source *source, struct text run)
 {
     unsigned weight = 0;
     for (const char *at = run.bytes; at < text_end(run) && weight < UNSEGMENTED_WEIGHT;) {
@@ -25,7 +25,7 @@ bool spillgram_looks_unsegmented(struct source *source, struct text run)
 }
 
 /* Stores where each letter starts, and then the text's length. Returns the number of letters. */
-static size_t find_letters(struct source *source, struct text text, uint16_t *starts)
+static size_t find_letters(struct text_source *source, struct text text, uint16_t *starts)
 {
     size_t count = 0;
     for (const char *at = text.bytes; at < text_end(text);) {
@@ -36,7 +36,7 @@ static size_t find_letters(struct source *source, struct text text, uint16_t *st
     return count;
 }
 
-size_t spillgram_cut_by_lexicon(struct source *source, const struct text_lexicon *lexicon,
+size_t spillgram_cut_by_lexicon(struct text_source *source, const struct text_lexicon *lexicon,
                                 struct text text, uint16_t ends[RUN_MAX_CHARACTERS])
 {
     uint16_t starts[RUN_MAX_CHARACTERS + 1];
@@ -75,7 +75,7 @@ static bool goes_on_stretch(struct character character)
 
 /* Normalizing keeps the number of letters, so that many letters on is the same place in the text
  * as in its spelling. */
-static const char *past_letters(struct source *source, const char *at, size_t letters)
+static const char *past_letters(struct text_source *source, const char *at, size_t letters)
 {
     for (struct character next; goes_on_stretch(next = character_at(source, at)); at = next.after)
         if (next.traits & CHARACTER_UNSPACED && letters-- == 0)
@@ -92,7 +92,7 @@ static const char *past_spelled(struct scanner *scanner, struct text spelled)
 
 void spillgram_take_unspaced(struct scanner *scanner)
 {
-    struct source *source = &scanner->source;
+    struct text_source *source = &scanner->source;
     const char *end = scanner->cursor;
     struct character next = character_at(source, end);
     for (size_t count = 0; goes_on_stretch(next) && count < PIECE_CHARACTERS; count++) {

@@ -7,10 +7,10 @@
 /* Takes the first words of the stretch of such letters that begins at the cursor. */
 void spillgram_take_unspaced(struct scanner *scanner);
 /* Whether a run has more such letters than nearly any one word has. */
-bool spillgram_looks_unsegmented(struct source *source, struct text run);
+bool spillgram_looks_unsegmented(struct text_source *source, struct text run);
 /* Does a word_cutter's job: finds the likeliest words, each taken alone. Letters that are in none
  * of the lexicon's words stay together. */
-size_t spillgram_cut_by_lexicon(struct source *source, const struct text_lexicon *lexicon,
+size_t spillgram_cut_by_lexicon(struct text_source *source, const struct text_lexicon *lexicon,
                                 struct text text, uint16_t ends[RUN_MAX_CHARACTERS]);
 
 #endif

@@ -11,8 +11,8 @@ static size_t find_fields_bytewise(struct text window, uint16_t *starts)
 {
     size_t count = 0;
     for (size_t i = 0; i < window.length; i++)
-        if (!is_separator(window.bytes[i]) &&
-            (i == 0 || is_separator(window.bytes[i - 1])))
+        if (!is_field_separator(window.bytes[i]) &&
+            (i == 0 || is_field_separator(window.bytes[i - 1])))
             starts[count++] = (uint16_t)i;
     return count;
 }
