@@ -18,10 +18,10 @@ struct settings {
 static struct settings parse_settings(int argc, char **argv)
 {
     struct settings settings = {
-        .tokenizer = "words-2", .budget_bytes = 64 << 20, .capacity = 4 * TOKENIZER_MIN_CAPACITY};
+        .tokenizer = "words", .budget_bytes = 64 << 20, .capacity = 4 * TOKENIZER_MIN_CAPACITY};
     const struct option_spec options[] = {
         {"--input FILE", OPTION_TEXT, &settings.path, REQUIRED, "the text"},
-        {"--tokenizer SETTINGS", OPTION_TEXT, &settings.tokenizer, OPTIONAL, "as a model has them"},
+        {"--tokenizer SETTINGS", OPTION_TEXT, &settings.tokenizer, OPTIONAL, "or a name"},
         {"--library", OPTION_FLAG, &settings.library, OPTIONAL, "read as queries do"},
         {"--budget SIZE", OPTION_SIZE, &settings.budget_bytes, OPTIONAL, "memory for the table"},
         {"--capacity N", OPTION_NUMBER, &settings.capacity, OPTIONAL, "tokens in one read"},
@@ -103,7 +103,7 @@ static uint64_t read_as_query(const struct settings *settings, const struct text
 int main(int argc, char **argv)
 {
     struct settings settings = parse_settings(argc, argv);
-    struct text_settings rules = text_settings_from(settings.tokenizer, "--tokenizer");
+    struct text_settings rules = strstr(settings.tokenizer, "-2") ? text_settings_from(settings.tokenizer, "--tokenizer") : text_settings_named(settings.tokenizer);
     struct mapped_file file = mapped_file_open(settings.path);
     uint64_t total = (settings.library ? read_as_query : read_as_corpus)(
         &settings, &rules, (struct text){file.bytes, file.length});
