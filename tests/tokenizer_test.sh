@@ -21,6 +21,8 @@ expect_reference_tokens() {
         SPILLGRAM_CPU=plain tokenize "$file" --tokenizer "$kind" --budget 2M --capacity 4096 >plain.txt
         diff -a expected fast.txt
         diff -a expected plain.txt
+        tokenize "$file" --tokenizer "$kind" --library >library.txt
+        diff -a expected library.txt
     done
 }
 
@@ -39,12 +41,17 @@ test_random_text_gives_the_reference_tokens() {
     for seed in 1 2 3; do
         messy_text mixed "$seed"
     done >text
-    expect_reference_tokens text words whitespace legacy
+    expect_reference_tokens text words whitespace legacy words-1 whitespace-1
+}
+
+test_random_text_gives_the_reference_tokens_under_every_kind_of_locale() {
+    messy_text mixed 4 >text
+    expect_reference_tokens text words-2,emoji words-2,locale={en,tr,de,it,nl,el,hi,hy,fa,ro,uk}
 }
 
 test_every_character_gives_the_reference_tokens() {
     messy_text characters >text
-    expect_reference_tokens text words whitespace legacy
+    expect_reference_tokens text words words-1 whitespace legacy
 }
 
 test_real_text_gives_the_reference_tokens() {

@@ -52,7 +52,8 @@ size_t icu_cut_words(struct scanner *scanner, struct text text, uint16_t ends[RU
     for (int32_t end; (end = ubrk_next(iterator)) != UBRK_DONE;) {
         const char *next = text.bytes + end;
         if (next == text_end(text) ||
-            character_traits(&scanner->source, utf8_next(&next, text_end(text))) & CHARACTER_UNSPACED)
+            character_traits(&scanner->source, utf8_next(&next, text_end(text))) &
+                CHARACTER_UNSPACED)
             ends[count++] = (uint16_t)end;
     }
     utext_close(&utf8);

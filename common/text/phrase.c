@@ -59,7 +59,8 @@ struct phrase phrase_read(struct phrase_reader *reader, struct text text, enum p
     for (size_t i = 0, offset = 0; i < reader->count; offset += reader->tokens[i++].word.length + 1)
         reader->tokens[i].word.bytes = reader->words + offset;
     return (struct phrase){reader->tokens, reader->count,
-                           ending == PHRASE_TYPING && spillgram_text_reader_in_sentence(&reader->text),
+                           ending == PHRASE_TYPING &&
+                               spillgram_text_reader_in_sentence(&reader->text),
                            reader->text.scanner.findings};
 }
 

@@ -48,7 +48,7 @@ static uint32_t put_record(struct spellings *table, const struct spelling *spell
         .normalized_length = (uint16_t)spelling->normalized.length,
         .word_length = (uint16_t)spelling->word.length,
         .needs_rules = spelling->needs_rules,
-.is_capital = spelling->is_capital,
+        .is_capital = spelling->is_capital,
         .own_normalized = !text_equal(spelling->normalized, spelling->raw),
         .own_word = !text_equal(spelling->word, spelling->normalized),
     };
@@ -73,7 +73,8 @@ static inline struct spelling read_record(const char *at)
     return (struct spelling){{raw, record.raw_length},
                              {normalized, record.normalized_length},
                              {word, record.word_length},
-                             record.needs_rules, record.is_capital};
+                             record.needs_rules,
+                             record.is_capital};
 }
 
 struct spelling spellings_get(const struct spellings *table, uint32_t token)

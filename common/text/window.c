@@ -119,8 +119,8 @@ ALWAYS_INLINE bool has_doubtful_stop(const struct window *window, const struct l
                                      const struct spelling_slot *slot)
 {
     uint8_t next = (uint8_t)window->bytes[window->starts[lookup - window->lookups + 1]];
-    bool is_sure = ((uint8_t)(next - 'A') <= 'Z' - 'A') &
-                   spellings_slot_has(slot, TAIL_NO_ABBREVIATION_SHIFT);
+    bool is_sure =
+        ((uint8_t)(next - 'A') <= 'Z' - 'A') & spellings_slot_has(slot, TAIL_NO_ABBREVIATION_SHIFT);
     return (lookup->ending == ENDING_INNER_STOP) & !is_sure;
 }
 
@@ -134,7 +134,8 @@ static bool settle_stop(struct window_reader *reader, const struct window *windo
         word_in_field(window, (size_t)(lookup - window->lookups), lookup->ending, TOKENIZER_WORDS);
     if (spillgram_may_be_abbreviation(&reader->scanner.source, raw))
         return false;
-    reader->table.slots[slot - reader->table.slots].tail |= UINT64_C(1) << TAIL_NO_ABBREVIATION_SHIFT;
+    reader->table.slots[slot - reader->table.slots].tail |= UINT64_C(1)
+                                                            << TAIL_NO_ABBREVIATION_SHIFT;
     return !has_doubtful_stop(window, lookup, slot);
 }
 
@@ -184,9 +185,9 @@ ALWAYS_INLINE size_t take_known(struct window_reader *reader, const struct windo
     scanner->owes_opener = output.owes_opener;
     scanner->findings.line_ends = output.line_ends;
     if (kind == TOKENIZER_WORDS) {
-        scanner->first_word = output.owes_opener                   ? FIRST_WORD_TO_COME
+        scanner->first_word = output.owes_opener                     ? FIRST_WORD_TO_COME
                               : first_tail >> TAIL_CAPITAL_SHIFT & 1 ? FIRST_WORD_CAPITAL
-                                                                   : FIRST_WORD_OTHER;
+                                                                     : FIRST_WORD_OTHER;
     }
     return (size_t)(lookup - window->lookups);
 }

@@ -42,7 +42,8 @@ const char *spillgram_address_tag_end(struct text_source *source, const char *at
     return name_end(source, at, ".");
 }
 
-const char *spillgram_address_mail_end(struct text_source *source, const struct run *first, const char **searched)
+const char *spillgram_address_mail_end(struct text_source *source, const struct run *first,
+                                       const char **searched)
 {
     struct run last = last_linked_run(source, *first, ".-+%");
     struct character next = past_underscores(source, last.next);
@@ -75,7 +76,8 @@ static const char *url_end_from(struct text_source *source, const char *at)
     const char *url_end = at;
     size_t open_brackets = 0;
     bool in_host = true;
-    for (struct character next; may_stand_in_url(next = character_at(source, at)); at = next.after) {
+    for (struct character next; may_stand_in_url(next = character_at(source, at));
+         at = next.after) {
         if (next.traits & CHARACTER_IN_RUN)
             url_end = next.after;
         else if (is_one_of(next.code, "/?#"))
@@ -89,7 +91,8 @@ static const char *url_end_from(struct text_source *source, const char *at)
     return url_end;
 }
 
-const char *spillgram_address_url_end(struct text_source *source, const char *start, const struct run *first)
+const char *spillgram_address_url_end(struct text_source *source, const char *start,
+                                      const struct run *first)
 {
     const char *host = NULL;
     if (first->next.code == ':') {

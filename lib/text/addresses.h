@@ -13,9 +13,11 @@ static inline bool address_may_go_on_with(int32_t code)
            code == '%';
 }
 
-const char *spillgram_address_url_end(struct text_source *source, const char *start, const struct run *first);
+const char *spillgram_address_url_end(struct text_source *source, const char *start,
+                                      const struct run *first);
 /* On failure, no address starts before `*searched` either. */
-const char *spillgram_address_mail_end(struct text_source *source, const struct run *first, const char **searched);
+const char *spillgram_address_mail_end(struct text_source *source, const struct run *first,
+                                       const char **searched);
 /* `at` is just after the @ or #. */
 const char *spillgram_address_tag_end(struct text_source *source, const char *at);
 

@@ -23,7 +23,8 @@ static void append(struct text_source *source, struct codes *codes, int32_t code
 }
 
 /* A vowel sign's form stands on a space or a tatweel, which is left out. */
-static void append_ordinary_letters(struct text_source *source, struct codes *codes, struct text form)
+static void append_ordinary_letters(struct text_source *source, struct codes *codes,
+                                    struct text form)
 {
     int32_t letters[2 * LONGEST_LIGATURE];
     size_t count =
@@ -56,14 +57,20 @@ static bool compose(struct codes *codes)
         return true;
     char bytes[RUN_MAX_BYTES];
     size_t length = spillgram_utf8_encode(codes->at, codes->count, bytes).length;
-    codes->count = spillgram_unicode_normalize(bytes, length, false, codes->at, LENGTH_OF(codes->at));
+    codes->count =
+        spillgram_unicode_normalize(bytes, length, false, codes->at, LENGTH_OF(codes->at));
     return codes->count && codes->count <= RUN_MAX_CHARACTERS;
 }
 
 /* NFC joins a grave accent to е and и. Alone, ѝ is a Bulgarian word. */
 static int32_t unstressed(int32_t code)
 {
-    return code == U'ѐ' ? U'е' : code == U'Ѐ' ? U'Е' : code == U'ѝ' ? U'и' : code == U'Ѝ' ? U'И' : code;
+    static const struct replacement vowels[] = {
+        {U'ѐ', U'е'}, {U'Ѐ', U'Е'}, {U'ѝ', U'и'}, {U'Ѝ', U'И'}};
+    for (size_t i = 0; i < LENGTH_OF(vowels); i++)
+        if (code == vowels[i].written)
+            return vowels[i].read;
+    return code;
 }
 
 static void drop_stress_marks(struct codes *codes)
@@ -175,15 +182,15 @@ struct text spillgram_fold_spelling(struct text_source *source, struct text writ
     return spillgram_utf8_encode(codes.at, spell(source, written, &codes) ? codes.count : 0, bytes);
 }
 
-struct text spillgram_fold_capitalize(const struct text_source *source, struct text word, size_t count,
-                                      char bytes[RUN_MAX_BYTES])
+struct text spillgram_fold_capitalize(const struct text_source *source, struct text word,
+                                      size_t count, char bytes[RUN_MAX_BYTES])
 {
     char *to = bytes;
     for (const char *at = word.bytes; at < text_end(word);) {
         int32_t code = utf8_next(&at, text_end(word));
         if (count) {
             bool is_dotted = code == 'i' && source->language->has_dotless_i;
-            code = is_dotted ? U'İ' : spillgram_unicode_upper(code);
+            code = is_dotted ? (int32_t)U'İ' : spillgram_unicode_upper(code);
             count--;
         }
         to += spillgram_utf8_encode(&code, 1, to).length;

@@ -23,8 +23,8 @@ bool spillgram_fold_word(struct text_source *source, struct text written, struct
 struct text spillgram_fold_spelling(struct text_source *source, struct text written,
                                     char bytes[RUN_MAX_BYTES]);
 /* A folded word with capitals for its first `count` characters. */
-struct text spillgram_fold_capitalize(const struct text_source *source, struct text word, size_t count,
-                                      char bytes[RUN_MAX_BYTES]);
+struct text spillgram_fold_capitalize(const struct text_source *source, struct text word,
+                                      size_t count, char bytes[RUN_MAX_BYTES]);
 
 /* A word in the two forms by which a language's lists may hold it. Either may be empty. */
 struct list_key {

@@ -37,11 +37,13 @@ static const struct language languages[] = {
                       "Ich Im In Sie Und Was Wie Wir",
      .before_numbers = "nr abs Art bd tel", .has_ordinal_stops = true},
     {"el", .titles = "κ δρ αγ π.χ δηλ βλ", .before_numbers = "αρ σελ",
-     .elisions = "απ' γι' σ' μ' τ' ν' θ' δι' κατ' μετ' παρ' επ' υπ' αντ' αφ' εφ' υφ' καθ' μεσ' μέσ' "
-                 "στ' ουτ' ούτ' όλ' είν' έν' άσ' πάρ' δώσ' φέρ' κόψ' εξ' αλλ' εδ' όσ'",
+     .elisions =
+         "απ' γι' σ' μ' τ' ν' θ' δι' κατ' μετ' παρ' επ' υπ' αντ' αφ' εφ' υφ' καθ' μεσ' μέσ' "
+         "στ' ουτ' ούτ' όλ' είν' έν' άσ' πάρ' δώσ' φέρ' κόψ' εξ' αλλ' εδ' όσ'",
      .replacements = {{';', '?'}, {0x037e, '?'}, {0x0384, '\''}, {0x1fbd, '\''}}},
     {"es", .titles = "sr sra srta sres dra lic ing dña av avda sta sto ej",
-     .abbreviations = "ud uds ee uu", .opening_words = "El En Es Esta Este La Las Los No Pero Se Un",
+     .abbreviations = "ud uds ee uu",
+     .opening_words = "El En Es Esta Este La Las Los No Pero Se Un",
      .before_numbers = "núm pág p art"},
     {"fa", .replacements = {{0x064a, 0x06cc}, {0x0643, 0x06a9}}}, /* Arabic yeh and kaf */
     {"fi", .titles = "esim mm ns ks", .before_numbers = "n s", .has_ordinal_stops = true},

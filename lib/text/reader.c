@@ -13,7 +13,8 @@ enum {
     PLAIN_TOKENS = TEXT_READER_TOKENS - ITEM_MAX_TOKENS,
 };
 
-_Static_assert(PLAIN_TOKENS *BLOCK_BYTES + 2 * ITEM_MAX_BYTES <= sizeof((struct text_reader){0}).bytes,
+_Static_assert(PLAIN_TOKENS *BLOCK_BYTES + 2 * ITEM_MAX_BYTES <=
+                   sizeof((struct text_reader){0}).bytes,
                "a batch has room for its words");
 
 /* In the vector extension of GCC and clang, which becomes SSE2, NEON or plain arithmetic. */
@@ -138,9 +139,9 @@ ALWAYS_INLINE void take_plain_words(struct text_reader *reader, enum tokenizer_k
         block bytes;
         memcpy(&bytes, from, sizeof bytes);
         block small = bytes | 0x20;
-        size_t length = count_leading(
-            kind == TOKENIZER_WORDS ? (small >= 'a') & (small <= 'z') & (bytes != special_capital)
-                                    : (bytes > ' ') & (bytes != '<'));
+        size_t length = count_leading(kind == TOKENIZER_WORDS ? (small >= 'a') & (small <= 'z') &
+                                                                    (bytes != special_capital)
+                                                              : (bytes > ' ') & (bytes != '<'));
         bool is_comma = kind == TOKENIZER_WORDS && from[length] == ',';
         if (from[length] != ' ' && !is_comma)
             break;

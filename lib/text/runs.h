@@ -32,7 +32,8 @@ static inline bool link_takes(struct character link, int32_t code)
 
 /* The character with which the run goes on after the link that is `run->next`, or else one that is
  * not CHARACTER_IN_RUN. */
-static inline struct character run_past_link(struct text_source *source, struct run *run, int32_t last)
+static inline struct character run_past_link(struct text_source *source, struct run *run,
+                                             int32_t last)
 {
     struct character link = run->next, beyond = character_at(source, link.after);
     if (!(link.traits & CHARACTER_JOINER)) {
@@ -40,7 +41,8 @@ static inline struct character run_past_link(struct text_source *source, struct 
             return link;
         if (beyond.traits & CHARACTER_TEXT_END)
             return beyond;
-        return beyond.traits & CHARACTER_STARTS_RUN && link_takes(link, beyond.code) ? beyond : link;
+        return beyond.traits & CHARACTER_STARTS_RUN && link_takes(link, beyond.code) ? beyond
+                                                                                     : link;
     }
     if (source->corrected && link.code == ZERO_WIDTH_JOINER && is_virama(last)) {
         run->end = link.after;

@@ -27,7 +27,8 @@ static void take_token(struct scanner *scanner)
     bool clean = true;
     const char *at = scanner->cursor;
     int32_t code = 0;
-    while (at < scanner->source.end && !is_python_space(code = utf8_next(&at, scanner->source.end))) {
+    while (at < scanner->source.end &&
+           !is_python_space(code = utf8_next(&at, scanner->source.end))) {
         if (UNLIKELY(code == UTF8_INVALID)) {
             scanner_note_invalid(scanner, 1);
             continue;

@@ -41,9 +41,9 @@ static void note_stop_after(struct scanner *scanner, struct character first, con
     struct stopped_run *stopped = &scanner->stopped;
     bool is_linked = stopped->after_stop &&
                      character_at(&scanner->source, stopped->after_stop).after == first.after;
-    *stopped = (struct stopped_run){text_between(scanner->cursor, run->end), run->traits,
-                                    is_linked ? stopped->dotted_start : scanner->cursor,
-                                    run->next.after};
+    *stopped =
+        (struct stopped_run){text_between(scanner->cursor, run->end), run->traits,
+                             is_linked ? stopped->dotted_start : scanner->cursor, run->next.after};
 }
 
 /* An apostrophe may stand between the cursor and `first`. */
@@ -116,8 +116,8 @@ static void take_sign(struct scanner *scanner, struct character sign)
 static void take_marker(struct scanner *scanner)
 {
     for (uint32_t marker = TOKEN_START; marker < TOKEN_FIRST_SPELLING; marker++) {
-        const char *end =
-            spillgram_past_prefix(&scanner->source, scanner->cursor, token_marker_text(marker).bytes);
+        const char *end = spillgram_past_prefix(&scanner->source, scanner->cursor,
+                                                token_marker_text(marker).bytes);
         if (!end)
             continue;
         if (marker == TOKEN_UNKNOWN) {

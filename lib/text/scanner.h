@@ -85,7 +85,8 @@ void spillgram_scan_words(struct scanner *scanner, const char *until);
 void spillgram_scan_whitespace(struct scanner *scanner, const char *until);
 void spillgram_scan_legacy(struct scanner *scanner, const char *until);
 
-ALWAYS_INLINE void scanner_scan(struct scanner *scanner, const char *until, enum tokenizer_kind kind)
+ALWAYS_INLINE void scanner_scan(struct scanner *scanner, const char *until,
+                                enum tokenizer_kind kind)
 {
     if (kind == TOKENIZER_WORDS)
         spillgram_scan_words(scanner, until);

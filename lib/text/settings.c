@@ -55,11 +55,10 @@ bool spillgram_text_settings_parse(struct text string, struct text_settings *set
 char *spillgram_text_settings_format(const struct text_settings *settings,
                                      char string[TEXT_SETTINGS_BYTES])
 {
-    snprintf(string, TEXT_SETTINGS_BYTES, "%s%s%s%s%s%s",
-             spillgram_tokenizer_kind_name(settings->kind),
-             settings->rules > TEXT_RULES_FIRST ? "-2" : "", *settings->locale ? ",locale=" : "",
-             settings->locale, settings->keep_case ? ",case=keep" : "",
-             settings->emoji ? ",emoji" : "");
+    snprintf(
+        string, TEXT_SETTINGS_BYTES, "%s%s%s%s%s%s", spillgram_tokenizer_kind_name(settings->kind),
+        settings->rules > TEXT_RULES_FIRST ? "-2" : "", *settings->locale ? ",locale=" : "",
+        settings->locale, settings->keep_case ? ",case=keep" : "", settings->emoji ? ",emoji" : "");
     return string;
 }
 

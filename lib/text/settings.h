@@ -1,4 +1,5 @@
-/* Everything that decides how a text becomes words. A model records it, and reads its queries by it.
+/* Everything that decides how a text becomes words. A model records it, and reads its queries by
+ * it.
  *
  * The string form is the tokenizer's name, then its rules' version if that is above 1, then what
  * differs from the default, in this order: `words-2,locale=fr,case=keep,emoji`. So the bare names

@@ -11,10 +11,13 @@ import unicodedata
 WORDS = (
     "a I the The THE don't don’t rock'n'roll www WWW http com x C K \u212a 7 2024 x² café Été "
     "İstanbul ΟΔΟΣ Σ ΑΣ'Α straße Привет достопримечательность हिन्दी \u0958 می\u200cروم 한국어 "
-    "日本語 ไทย 𐐀𐐁 twelveletter thirteenlette counterrevolutionary <s> </s> <unk> <skip>"
+    "日本語 ไทย 𐐀𐐁 twelveletter thirteenlette counterrevolutionary <s> </s> <unk> <skip> "
+    "Mr mr. St. ST. K. U.S. e.g. No. It He 14. XIV. z.B. po' 'n 's l·l L ﬁrst ﺑﺎﺏ ﹰ דו ח ന\u0d4d "
+    "Мо\u0301ре все\u0300 ѝ пʼять كي Ş απ' Irmak 😀 👍🏽 🇫🇷 1\ufe0f\u20e3 ©\ufe0f"
 ).split() + [letter * count for letter in "aé" for count in (30, 31, 47, 48)]
 PUNCTUATION = [
     *".....,,?!;:''\"\"()[]{}>--__@@##+%/’“”«»—…。！।؟❤\u0301\u0323\ufe0f\u200d\u200c\xad",
+    *"`´‘\x92·״|\u037e\u2011\u2060\u200f\u0640\u055e",
     *("://", "www.", "...", "\ufeff", "\0", "\x1a", "\x1c", "\x7f"),
 ]
 SPACES = [*"\n\n\r\t\v\f\xa0\x85\u2003\u2028\u3000", "\r\n", " " * 70]

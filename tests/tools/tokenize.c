@@ -103,7 +103,9 @@ static uint64_t read_as_query(const struct settings *settings, const struct text
 int main(int argc, char **argv)
 {
     struct settings settings = parse_settings(argc, argv);
-    struct text_settings rules = strstr(settings.tokenizer, "-2") ? text_settings_from(settings.tokenizer, "--tokenizer") : text_settings_named(settings.tokenizer);
+    struct text_settings rules = strstr(settings.tokenizer, "-2")
+                                     ? text_settings_from(settings.tokenizer, "--tokenizer")
+                                     : text_settings_named(settings.tokenizer);
     struct mapped_file file = mapped_file_open(settings.path);
     uint64_t total = (settings.library ? read_as_query : read_as_corpus)(
         &settings, &rules, (struct text){file.bytes, file.length});

@@ -2,9 +2,9 @@
 #include "common/mapped_file.h"
 #include "common/memory.h"
 #include "common/random.h"
-#include "common/text/tokenizer.h"
 #include "common/text/fields.h"
 #include "common/text/spellings.h"
+#include "common/text/tokenizer.h"
 #include "tests/unit/check.h"
 
 static size_t find_fields_bytewise(struct text window, uint16_t *starts)

@@ -137,10 +137,10 @@ static struct tokenizer_findings findings_in(enum tokenizer_kind kind, struct te
 
 static void findings_count_lines_invalid_bytes_and_unsegmented_runs(void)
 {
-    struct text text = TEXT("a\r\nb\rc\n\xe2\x80 www.x\xff.org 日本語 ไทย 日本語 한국어\n");
+    struct text text = TEXT("a\r\nb\rc\n\xe2\x80 www.x\xff.org 日本語 ไทย 私は学生です 한국어\n");
     for (int reading = 0; reading < 2; reading++) {
         struct tokenizer_findings found = findings_in(TOKENIZER_WORDS, text);
-        CHECK(found.line_ends == 4 && found.unsegmented_runs == 3);
+        CHECK(found.line_ends == 4 && found.unsegmented_runs == 1);
         CHECK(found.invalid_bytes == 3 && found.first_invalid_line == 4);
         found = findings_in(TOKENIZER_WHITESPACE, text);
         CHECK(found.line_ends == 3 && found.unsegmented_runs == 0);
