@@ -5,6 +5,6 @@
 #include "lib/base/bytes.h"
 
 /* `findings` holds each chunk's array of them, in the input's order. */
-void input_warnings_report(const struct text *findings, size_t chunk_count);
+void input_warnings_report(const struct text *findings, size_t chunk_count, uint64_t words);
 
 #endif

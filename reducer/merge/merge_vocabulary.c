@@ -117,12 +117,13 @@ void merge_vocabulary(const struct merge_vocabulary_settings *settings)
     struct vocabulary_writer writer = vocabulary_writer_create(settings->vocabulary_path);
     struct vocabulary chosen =
         settings->chosen_path ? vocabulary_open(settings->chosen_path) : (struct vocabulary){0};
-    report_totals(write_words(merger, &chosen, &writer), settings->chosen_path);
+    struct word_totals totals = write_words(merger, &chosen, &writer);
+    report_totals(totals, settings->chosen_path);
     if (settings->chosen_path)
         vocabulary_close(&chosen);
     spelling_merger_commit(merger);
     vocabulary_writer_commit(&writer);
-    input_warnings_report(findings, chunk_count);
+    input_warnings_report(findings, chunk_count, totals.words + totals.unknown_words);
 
     for (size_t chunk = 0; chunk < chunk_count; chunk++)
         array_file_close(&files[chunk]);
