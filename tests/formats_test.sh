@@ -118,6 +118,8 @@ test_tables_are_read_as_spreadsheets_save_them() {
     expect_records a.csv '1;a, b\n2;c, d\n' '1:a, b\n2:c, d' --field 2
     expect_records a.csv '1,a; b\n2,c\n3,d\n' '1:a; b\n2:c\n3:d' --field 2
     expect_records a.tsv 'id\tBody\n1\t"a\n2\tb"\n' '2:"a\n3:b"' --field body
+    expect_records a.tsv '"id"\t"text"\n"1"\t"a ""b"""\n' '2:a "b"'
+    expect_fault a.tsv 'id\ttext\tn\n1\t"a\nb"\t2\n' 'line 2: malformed TSV record: a quoted cell goes on'
     printf 'id\ttext\n1\tcafé\n' | iconv -t UTF-16 >a.tsv
     expect_equal café "$(read_input --encoding UTF-16 a.tsv)"
     expect_failure 1 'name its encoding with --encoding' read_input a.tsv

@@ -107,6 +107,12 @@ static void settle_table(struct input_layout *layout, struct text head, const ch
 {
     if (table_find_column(layout, head, field))
         return;
+    /* A header that has the column only as CSV leaves no doubt, whatever the file is called. */
+    const enum input_format named = layout->format;
+    layout->format = FORMAT_CSV;
+    if (table_find_column(layout, head, field))
+        return;
+    layout->table.has_quotes = named == FORMAT_CSV;
     char *columns = table_list_columns(*layout, head);
     if (*columns && field)
         fail("%s has no column '%s'; its first row has %s; give --field one of these, or a number",

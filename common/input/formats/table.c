@@ -66,7 +66,7 @@ static bool next_cell(struct row_reader *row)
     row->state = stop ? AT_SEPARATOR : row->line_end < row->end ? AT_LINE_END : AT_END_OF_BYTES;
     stop = stop ? stop : row->line_end;
     row->cell = row->is_quoted ? text_between(start + 1, rest)
-                               : line_without_end(text_between(row->at, stop));
+                               : line_without_end(text_between(start, stop));
     row->at = stop + (stop < row->end);
     if (row->is_quoted && line_trimmed(text_between(rest + 1, stop)).length > 0)
         row->state = AFTER_STRAY_QUOTE;
@@ -101,6 +101,11 @@ static size_t copy_cell(const struct row_reader *row, char *to)
     return length;
 }
 
+static bool opens_quote(struct text cell)
+{
+    return line_starts_with(cell, "\"") && lines_count(cell, '"') % 2 == 1;
+}
+
 static struct extraction extract(const struct input_layout *layout, struct text record, char *text)
 {
     struct row_reader row = row_at(layout, record);
@@ -117,6 +122,8 @@ static struct extraction extract(const struct input_layout *layout, struct text 
         return (struct extraction){.kind = RECORD_OTHER};
     if (count <= layout->table.column)
         return malformed("it ends before the text's column");
+    if (!layout->table.has_quotes && count < layout->table.column_count && opens_quote(row.cell))
+        return malformed("a quoted cell goes on in the next line, which only --input-format csv reads");
     if (layout->table.column_count && filled_count > layout->table.column_count)
         return malformed("it has more cells than the header");
     return (struct extraction){.kind = RECORD_TEXT, .length = length};
