@@ -149,7 +149,8 @@ test_plain_text_that_plainly_is_something_else_gets_a_warning() {
     local format
     write_corpus a 5
     for format in "${FORMATS[@]}"; do
-        read_input - <"a.$format" 2>stderr | cmp - "a.$format"
+        read_input - <"a.$format" 2>stderr >got
+        expect_same_file "a.$format" got
         expect_text stderr "give --input-format $format"
         expect_equal '' "$(read_input --input-format text "a.$format" 2>&1 >/dev/null)"
     done

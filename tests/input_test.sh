@@ -233,11 +233,19 @@ test_only_a_file_that_would_leave_workers_idle_gets_a_plain_copy() {
     expect_equal '0 1' "$(cut -d ' ' -f 1 copies | xargs)"
 }
 
+test_a_bzip2_block_of_long_runs_is_read_within_the_memory() {
+    python3 -c 'print(("one two" + " " * 2000 + "\n") * 15000, end="")' | bzip2 >text.bz2
+    spillgram "${FLAGS[@]}" --input text.bz2 --out-dir model --memory 24M
+    expect_text model/2grams.tsv $'one two\t15000'
+    jq -e '.peak_memory_bytes < 25165824' model/report.json
+}
+
 test_long_compressed_pipes_are_read_as_they_come() {
     local compressor
     python3 -c 'import random, sys; sys.stdout.buffer.write(random.Random(1).randbytes(9000000))' >noise
     for compressor in gzip lbzip2 zstd; do
-        "$compressor" -1 <noise | "$TOOLS/read_input" --print bytes - | cmp - noise
+        "$compressor" -1 <noise | "$TOOLS/read_input" --print bytes - >got
+        expect_same_file noise got
     done
 }
 

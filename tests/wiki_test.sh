@@ -42,20 +42,20 @@ make_long_dump() {
 
 # extract FILE [PIECE_SIZE [JOIN_FLAG]]: the job's three programs by hand, into clean.txt.
 extract() {
-    local file=$1 packing=plain offset length piece pieces=()
+    local file=$1 compression=plain offset length piece pieces=()
     case $file in
-    *.bz2) packing=bzip2 ;;
-    *.gz) packing=gzip ;;
-    *.xz) packing=xz ;;
-    *.zst) packing=zstd ;;
+    *.bz2) compression=bzip2 ;;
+    *.gz) compression=gzip ;;
+    *.xz) compression=xz ;;
+    *.zst) compression=zstd ;;
     esac
-    "$BIN/wiki-split" --slice "$file" "$file" 0 "$(stat -c %s "$file")" --compression "$packing" \
+    "$BIN/wiki-split" --slice "$file" "$file" 0 "$(stat -c %s "$file")" --compression "$compression" \
         --piece-size "${2:-0}" --plan plan --prologue prologue || return
     while read -r offset length piece; do
         pieces+=("piece-${#pieces[@]}")
         # As on another host, a task has nothing but its slice.
         dd if="$file" of=slice iflag=skip_bytes,count_bytes skip="$offset" count="$length" bs=1M status=none
-        "$BIN/wiki-extract" --slice slice "$file" 0 "$length" --compression "$packing" --piece "$piece" \
+        "$BIN/wiki-extract" --slice slice "$file" 0 "$length" --compression "$compression" --piece "$piece" \
             --prologue prologue --output "${pieces[-1]}" >/dev/null || return
     done < <(sed 1d plan)
     "$BIN/wiki-join" --pieces "${pieces[@]}" --output clean.txt "${@:3}" >facts
@@ -100,7 +100,7 @@ test_any_cutting_of_plain_xml_or_bzip2_gives_the_same_text() {
     done
 }
 
-test_other_packings_and_encodings_give_the_same_text() {
+test_other_compressions_and_encodings_give_the_same_text() {
     make_long_dump
     split -b 300K --filter 'gzip -1' long.xml >in.gz
     xz -0 <long.xml >in.xz
@@ -155,7 +155,7 @@ test_broken_bzip2_gives_the_pages_of_its_sound_blocks() {
     done
 }
 
-test_a_packed_dump_that_lacks_only_its_last_bytes_fails() {
+test_a_compressed_dump_that_lacks_only_its_last_bytes_fails() {
     page A one | dump >in.xml
     for packer in gzip:gz bzip2:bz2 xz:xz zstd:zst; do
         "${packer%:*}" <in.xml | head -c -2 >"in.${packer#*:}"

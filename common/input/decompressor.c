@@ -11,6 +11,7 @@
 
 enum {
     OUTPUT_BYTES = 128 << 10,
+    BZIP2_OUTPUT_BYTES = 1 << 20, /* a usual block is checked before any of it is read */
     SMALL_STATE_BYTES = 1 << 20, /* zlib's, and the others' beside their windows */
     BZIP2_STATE_BYTES = 8 << 20,
     GZIP_ONLY_WINDOW_BITS = 16 + MAX_WBITS,
@@ -25,9 +26,14 @@ struct decompressor {
     z_stream gzip;
     lzma_stream xz;
     ZSTD_DCtx *zstd;
+    struct bzip2_decoder *bzip2;
+    bool is_inside_block;
     struct bzip2_check bzip2_check;
     uint64_t bzip2_position; /* in bits, from the start of the input that is left */
 };
+
+/* Kept from file to file: clearing its pages would cost more than a tiny file does. */
+static _Thread_local struct bzip2_decoder *spare_bzip2;
 
 static _Noreturn void lack_memory(const struct decompressor *decompressor)
 {
@@ -64,7 +70,7 @@ static enum decompressor_state step_gzip(struct decompressor *decompressor, stru
                                                     : DECOMPRESSOR_CORRUPT;
 }
 
-static enum decompressor_state step_bzip2(struct decompressor *decompressor, struct text *input)
+static enum decompressor_state start_bzip2_block(struct decompressor *decompressor, struct text *input)
 {
     struct bzip2_block block;
     enum bzip2_step step =
@@ -73,17 +79,25 @@ static enum decompressor_state step_bzip2(struct decompressor *decompressor, str
         return DECOMPRESSOR_CORRUPT;
     if (step == BZIP2_END)
         return block.start / 8 == input->length ? DECOMPRESSOR_DONE : DECOMPRESSOR_TRAILING_BYTES;
-    /* Kept from file to file: clearing its pages would cost more than a tiny file does. */
-    static struct bzip2_decoder *decoder;
-    if (!decoder)
-        decoder = bzip2_decoder_create();
-    if (!bzip2_decode(decoder, *input, &block, &decompressor->output)) {
-        decompressor->output.length = 0;
+    if (!bzip2_decode_start(decompressor->bzip2, *input, &block))
         return DECOMPRESSOR_CORRUPT;
-    }
     bzip2_check_add_block(&decompressor->bzip2_check, block.crc);
     *input = text_between(input->bytes + block.end / 8, text_end(*input));
     decompressor->bzip2_position = block.end % 8;
+    return DECOMPRESSOR_BUSY;
+}
+
+static enum decompressor_state step_bzip2(struct decompressor *decompressor, struct text *input)
+{
+    enum decompressor_state state =
+        decompressor->is_inside_block ? DECOMPRESSOR_BUSY : start_bzip2_block(decompressor, input);
+    if (state != DECOMPRESSOR_BUSY)
+        return state;
+    if (!bzip2_decode_more(decompressor->bzip2, BZIP2_OUTPUT_BYTES, &decompressor->output)) {
+        decompressor->output.length = 0;
+        return DECOMPRESSOR_CORRUPT;
+    }
+    decompressor->is_inside_block = bzip2_has_more(decompressor->bzip2);
     return DECOMPRESSOR_BUSY;
 }
 
@@ -164,7 +178,11 @@ struct decompressor *decompressor_create(enum compression compression,
     struct decompressor *decompressor = allocate(1, sizeof *decompressor);
     decompressor->compression = compression;
     decompressor->name = name;
-    decompressor->bzip2_position = BZIP2_HEADER_BITS;
+    if (compression == COMPRESSION_BZIP2) {
+        decompressor->bzip2 = spare_bzip2 ? spare_bzip2 : bzip2_decoder_create();
+        decompressor->bzip2_position = BZIP2_HEADER_BITS;
+        spare_bzip2 = NULL;
+    }
     buffer_reserve(&decompressor->output, OUTPUT_BYTES);
     uint64_t memory_bytes = limits.memory_bytes ? limits.memory_bytes : UINT64_MAX;
     if ((compression == COMPRESSION_GZIP &&
@@ -180,6 +198,10 @@ void decompressor_free(struct decompressor *decompressor)
 {
     if (!decompressor)
         return;
+    if (!spare_bzip2)
+        spare_bzip2 = decompressor->bzip2;
+    else if (decompressor->bzip2)
+        bzip2_decoder_free(decompressor->bzip2);
     inflateEnd(&decompressor->gzip);
     lzma_end(&decompressor->xz);
     ZSTD_freeDCtx(decompressor->zstd);

@@ -12,7 +12,7 @@ struct input_findings {
     uint64_t line_ends;
     uint64_t skipped_records, first_skipped_line;
     uint64_t invalid_bytes, first_invalid_line;
-    struct text doubt;                          /* a warning, or empty */
+    struct text doubt; /* a warning, or empty */
 };
 
 /* Zeroed, it is of no input. */

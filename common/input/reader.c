@@ -8,6 +8,7 @@
 #include "common/progress.h"
 #include "common/utf8.h"
 
+#include <assert.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -33,7 +34,7 @@ struct input_reader {
     bool has_ended, starts_file, has_begun;
     uint64_t offset, line;
     uint64_t invalid_bytes, first_invalid_line;
-    char *header;
+    struct buffer header;
     struct input_block block; /* the last one, or what input_next_record() has left of it */
     struct long_buffer text;
     struct buffer scratch;
@@ -66,7 +67,7 @@ static struct byte_source *open_source(const struct input_reader *reader, const 
     const struct byte_source_settings settings = {
         reader->layout.name, encoding, {reader->settings.memory_bytes, reader->settings.threads}};
     return reader->file.bytes ? byte_source_of_mapping(&reader->file, settings)
-                                : byte_source_of_pipe(reader->fd, settings);
+                              : byte_source_of_pipe(reader->fd, settings);
 }
 
 /* duckdb seeks, so what is piped or compressed goes through a temporary file. */
@@ -104,8 +105,6 @@ static void choose_source(struct input_reader *reader, const char *path)
     struct input_layout *layout = &reader->layout;
     struct text file = {reader->file.bytes, reader->file.length};
     const char *encoding = conversion(reader->settings.encoding);
-    if (layout->format == FORMAT_PARQUET)
-        layout->key = text_of("text");
     if (reader->offset > 0 || is_copy(path, &reader->settings))
         return;
     bool is_plain_file = reader->file.bytes && compression_of(file) == COMPRESSION_PLAIN;
@@ -114,7 +113,8 @@ static void choose_source(struct input_reader *reader, const char *path)
     if (layout->format == FORMAT_PARQUET) {
         int seekable = open_seekable(reader, path, is_plain_file);
         reader->parquet = parquet_start(seekable, layout->name, &reader->settings);
-        layout->key = text_of(reader->parquet.key);
+        if (reader->parquet.key)
+            layout->key = text_of(reader->parquet.key);
         reader->source = byte_source_of_pipe(reader->parquet.rows,
                                              (struct byte_source_settings){.name = layout->name});
     } else if (!is_plain_file || encoding) {
@@ -143,8 +143,8 @@ static void start(struct input_reader *reader, const struct slice *slice)
     layout->newline = '\n';
     if (reader->starts_file || layout->format != FORMAT_TEXT)
         layout_settle(layout, head, &reader->settings);
-    reader->header =
-        memcpy(allocate(layout->header_bytes + 1, 1), head.bytes, layout->header_bytes);
+    assert(head.bytes);
+    buffer_put(&reader->header, (struct text){head.bytes, layout->header_bytes});
     struct text skipped = {reader->unread.bytes, reader->starts_file ? layout->header_bytes : 0};
     skipped.length = min_u64(skipped.length, reader->unread.length);
     reader->line = 1 + lines_count(skipped, layout->newline);
@@ -165,7 +165,8 @@ static uint64_t open_file(struct input_reader *reader, const char *path, const c
         reader->small_file = reallocate(NULL, SMALL_FILE_BYTES + MAPPED_PADDING_BYTES, 1);
         size_t length = 0;
         for (ssize_t count = 1; count > 0 && length < SMALL_FILE_BYTES; length += (size_t)count)
-            if ((count = pread(reader->fd, reader->small_file + length, SMALL_FILE_BYTES - length, (off_t)length)) < 0)
+            if ((count = pread(reader->fd, reader->small_file + length, SMALL_FILE_BYTES - length,
+                               (off_t)length)) < 0)
                 fail_errno("cannot read %s", name);
         memset(reader->small_file + length, 0, MAPPED_PADDING_BYTES);
         if (length < SMALL_FILE_BYTES)
@@ -207,8 +208,8 @@ struct input_findings input_findings(const struct input_reader *reader)
                                    .skipped_records = layout->skipped_records,
                                    .first_skipped_line = layout->first_skipped_line,
                                    .invalid_bytes = reader->invalid_bytes,
-.first_invalid_line = reader->first_invalid_line,
-.doubt = text_of(layout->doubt ? layout->doubt : "")};
+                                   .first_invalid_line = reader->first_invalid_line,
+                                   .doubt = text_of(layout->doubt ? layout->doubt : "")};
 }
 
 void input_close_quietly(struct input_reader *reader)
@@ -222,7 +223,7 @@ void input_close_quietly(struct input_reader *reader)
     long_buffer_free(&reader->text);
     free(reader->scratch.bytes);
     free(reader->layout.doubt);
-    free(reader->header);
+    free(reader->header.bytes);
     free(reader->small_file);
     free(reader);
 }
@@ -248,7 +249,7 @@ const struct input_layout *input_layout(const struct input_reader *reader)
 
 struct text input_header(const struct input_reader *reader)
 {
-    return (struct text){reader->header, reader->layout.header_bytes};
+    return (struct text){reader->header.bytes, reader->header.length};
 }
 
 static void release_before(struct input_reader *reader, const char *at)
@@ -393,7 +394,8 @@ struct text input_next_bytes(struct input_reader *reader)
 
 static uint64_t find_invalid_line(struct input_block block)
 {
-    while (block.bytes.length > 0 && !utf8_count_invalid(lines_take(&block.bytes, block.layout->newline)))
+    while (block.bytes.length > 0 &&
+           !utf8_count_invalid(lines_take(&block.bytes, block.layout->newline)))
         block.line++;
     return block.line;
 }
@@ -436,7 +438,8 @@ uint64_t input_memory_needed(const struct slice *slice, const struct input_setti
     return bytes == 0 && conversion(settings->encoding) ? INPUT_CONVERSION_BYTES : bytes;
 }
 
-/* A file's later streams may need more than its first, hence the quarter. */
+/* A file's later streams may need more than its first, and duckdb more for a large row group, so
+ * the part grows with the memory that a task is started again with. */
 uint64_t input_reserve_memory(struct input_settings *settings, const struct slice_list *slices,
                               uint64_t task_bytes)
 {
@@ -447,6 +450,7 @@ uint64_t input_reserve_memory(struct input_settings *settings, const struct slic
         if (needed || input_format_chosen(settings, slice->name) != FORMAT_TEXT)
             buffer_bytes = LONG_BUFFER_MEMORY_BYTES;
     }
-    settings->memory_bytes = needed ? max_u64(needed, task_bytes / 4) : 0;
+    uint64_t part = task_bytes / (needed >= PARQUET_MEMORY_BYTES ? 2 : 4);
+    settings->memory_bytes = needed ? max_u64(needed, part) : 0;
     return settings->memory_bytes + buffer_bytes;
 }

@@ -32,7 +32,7 @@ int main(int argc, char **argv)
     const struct command_spec command = {
         .usage = "decompress --slice PATH NAME 0 LENGTH... --output FILE... [OPTION...]",
         .summary = "Makes plain UTF-8 copies of files, which can be cut into chunks. Parquet\n"
-                   "becomes JSON Lines; any other format stays as it is.",
+                   "becomes CSV; any other format stays as it is.",
         .example = "decompress --slice book.gz book.gz 0 4096 --encoding latin1 --output book.txt",
         .options = options,
         .option_count = LENGTH_OF(options),

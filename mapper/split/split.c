@@ -114,7 +114,8 @@ static void add_piece(struct splitter *splitter, const struct slice *file, struc
     struct chunk_plan *plan = &splitter->plan;
     chunk_plan_add_piece(plan, piece);
     splitter->argument_bytes += strlen(file->path) + strlen(file->name) + SLICE_ARGUMENT_BYTES;
-    if (piece.plain_bytes >= room_in_chunk(splitter) || splitter->argument_bytes >= MOST_ARGUMENT_BYTES) {
+    if (piece.plain_bytes >= room_in_chunk(splitter) ||
+        splitter->argument_bytes >= MOST_ARGUMENT_BYTES) {
         chunk_plan_end_chunk(plan);
         splitter->argument_bytes = 0;
     }
@@ -152,7 +153,8 @@ struct chunk_plan split_texts(const struct job_texts *texts, const struct split_
     for (size_t i = 0; i < texts->count; i++) {
         const struct job_text *text = &texts->items[i];
         if (text->memory_needed)
-            add_piece(&splitter, &text->file, (struct piece){i, 0, text->file.length, text->plain_bytes});
+            add_piece(&splitter, &text->file,
+                      (struct piece){i, 0, text->file.length, text->plain_bytes});
         else
             split_text(&splitter, i, &text->file);
     }

@@ -44,7 +44,9 @@ static void add_file(struct finder *finder, const char *path, const char *name)
     enum input_format format = input_format_by_name(name);
     char *line = format_string("%zu %s %" PRIu64 "%s\n", finder->count++,
                                compression_name(input.compression), input.content.size_bytes,
-                               format == FORMAT_PARQUET ? " parquet" : format != FORMAT_TEXT ? " records" : "");
+                               format == FORMAT_PARQUET ? " parquet"
+                               : format != FORMAT_TEXT  ? " records"
+                                                        : "");
     buffer_put(&finder->kinds, text_of(line));
     free(line);
 }
@@ -60,7 +62,9 @@ static char *lasting_path(const char *path)
     struct stat status, found;
     bool is_file = stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
     char *resolved = is_file ? real_path(path) : NULL;
-    if (resolved && (strcmp(resolved, path) == 0 || (stat(resolved, &found) == 0 && same_file(&status, &found))) &&
+    if (resolved &&
+        (strcmp(resolved, path) == 0 ||
+         (stat(resolved, &found) == 0 && same_file(&status, &found))) &&
         (!is_stdin || access(resolved, R_OK) == 0))
         return resolved;
     free(resolved);

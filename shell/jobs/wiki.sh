@@ -36,6 +36,8 @@ wiki_flag() {
 
 wiki_check() {
     ((piece_size == 0 || piece_size >= 16 << 10)) || usage_error "--piece-size must be at least 16K"
+    [[ ${INPUT_FORMAT:-text}$INPUT_FIELD == text ]] ||
+        usage_error "wiki reads MediaWiki XML; --input-format and --field are for spillgram ngrams"
     # shellcheck disable=SC2034 # the runner reads it
     COMPRESS_PIPES=true
     ngrams_check

@@ -68,7 +68,7 @@ static void check_records(const struct input_layout *layout, struct text rest)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const enum input_format formats[] = {FORMAT_TEXT, FORMAT_JSONL, FORMAT_CSV, FORMAT_TSV,
+    static const enum input_format formats[] = {FORMAT_TEXT, FORMAT_JSONL, FORMAT_CSV,  FORMAT_TSV,
                                                 FORMAT_WET,  FORMAT_SRT,   FORMAT_JSON, FORMAT_CSV};
     if (size < 1)
         return 0;

@@ -8,7 +8,7 @@ import json
 import random
 import sys
 
-WORDS = "the tide turns boats wait café река 𐐨𐐩 it's a,b x;y \"so\" back\\slash WARC/1.0 12".split()
+WORDS = 'the tide turns boats wait café река 𐐨𐐩 it\'s a,b x;y "so" back\\slash WARC/1.0 12'.split()
 
 Document = list[str]
 

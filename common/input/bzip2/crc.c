@@ -20,12 +20,12 @@ static void fill_remainders(void)
     }
 }
 
-uint32_t bzip2_crc(struct text bytes)
+uint32_t bzip2_crc(uint32_t before, struct text bytes)
 {
     if (!remainders[0][1])
         fill_remainders();
     const uint8_t *at = (const uint8_t *)bytes.bytes, *end = at + bytes.length;
-    uint32_t crc = UINT32_MAX;
+    uint32_t crc = ~before;
     for (; end - at >= STEP_BYTES; at += STEP_BYTES) {
         uint32_t next = 0;
 #pragma GCC unroll 16

@@ -4,6 +4,7 @@
 
 #include "lib/base/bytes.h"
 
-uint32_t bzip2_crc(struct text bytes);
+/* `before` is that of the bytes before these, or 0. */
+uint32_t bzip2_crc(uint32_t before, struct text bytes);
 
 #endif

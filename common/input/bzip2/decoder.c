@@ -11,6 +11,8 @@ enum {
 struct bzip2_decoder {
     struct last_column column;
     struct row_walk walk;
+    struct text unexpanded; /* within `text` */
+    uint32_t crc, stored_crc;
     char text[BZIP2_MAX_ROWS + SCAN_PADDING_BYTES];
 };
 
@@ -39,19 +41,31 @@ static const char *find_run(const char *at, const char *end)
     return at;
 }
 
-static void expand_runs(const char *at, const char *end, struct buffer *decoded)
+bool bzip2_has_more(const struct bzip2_decoder *decoder)
 {
-    for (const char *run; end - (run = find_run(at, end)) > RUN_BYTES; at = run + RUN_BYTES + 1) {
-        buffer_put_range(decoded, at, run);
-        size_t length = RUN_BYTES + (size_t)(uint8_t)run[RUN_BYTES];
-        memset(buffer_reserve(decoded, length), *run, length);
-        decoded->length += length;
-    }
-    buffer_put_range(decoded, at, end);
+    return decoder->unexpanded.length > 0;
 }
 
-bool bzip2_decode(struct bzip2_decoder *decoder, struct text file, struct bzip2_block *block,
-                  struct buffer *decoded)
+bool bzip2_decode_more(struct bzip2_decoder *decoder, size_t enough_bytes, struct buffer *decoded)
+{
+    const char *at = decoder->unexpanded.bytes, *end = text_end(decoder->unexpanded);
+    for (decoded->length = 0; at < end && decoded->length < enough_bytes;) {
+        const char *run = find_run(at, end);
+        const bool has_run = end - run > RUN_BYTES;
+        buffer_put_range(decoded, at, has_run ? run : end);
+        at = has_run ? run + RUN_BYTES + 1 : end;
+        if (has_run) {
+            size_t length = RUN_BYTES + (size_t)(uint8_t)run[RUN_BYTES];
+            memset(buffer_reserve(decoded, length), *run, length);
+            decoded->length += length;
+        }
+    }
+    decoder->unexpanded = text_between(at, end);
+    decoder->crc = bzip2_crc(decoder->crc, buffer_text(decoded));
+    return at < end || decoder->crc == decoder->stored_crc;
+}
+
+bool bzip2_decode_start(struct bzip2_decoder *decoder, struct text file, struct bzip2_block *block)
 {
     struct bit_reader reader = bit_reader_at(file, block->start + BZIP2_MARK_BITS);
     block->crc = bit_reader_take(&reader, BZIP2_CRC_BITS);
@@ -62,7 +76,14 @@ bool bzip2_decode(struct bzip2_decoder *decoder, struct text file, struct bzip2_
         return false;
     block->end = bit_reader_position(&reader);
     row_walk_invert(&decoder->walk, &decoder->column, text_row, decoder->text);
-    decoded->length = 0;
-    expand_runs(decoder->text, decoder->text + decoder->column.row_count, decoded);
-    return bzip2_crc(buffer_text(decoded)) == block->crc;
+    decoder->unexpanded = (struct text){decoder->text, decoder->column.row_count};
+    decoder->crc = 0;
+    decoder->stored_crc = block->crc;
+    return true;
+}
+
+bool bzip2_decode(struct bzip2_decoder *decoder, struct text file, struct bzip2_block *block,
+                  struct buffer *decoded)
+{
+    return bzip2_decode_start(decoder, file, block) && bzip2_decode_more(decoder, SIZE_MAX, decoded);
 }

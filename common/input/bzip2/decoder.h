@@ -20,4 +20,11 @@ void bzip2_decoder_free(struct bzip2_decoder *decoder);
 bool bzip2_decode(struct bzip2_decoder *decoder, struct text file, struct bzip2_block *block,
                   struct buffer *decoded);
 
+/* The same in parts, since runs of one byte can make a block 46 MB long. */
+bool bzip2_decode_start(struct bzip2_decoder *decoder, struct text file, struct bzip2_block *block);
+bool bzip2_has_more(const struct bzip2_decoder *decoder);
+/* Replaces the content of `decoded`, and stops at a run once that is `enough_bytes` long. Returns
+ * false if the block has ended with the wrong CRC. */
+bool bzip2_decode_more(struct bzip2_decoder *decoder, size_t enough_bytes, struct buffer *decoded);
+
 #endif

@@ -126,6 +126,16 @@ static void settle_table(struct input_layout *layout, struct text head, const ch
     free(columns);
 }
 
+/* As parquet.h says. */
+static void settle_parquet(struct input_layout *layout)
+{
+    layout->newline = '\n';
+    layout->table.separator = ',';
+    layout->table.has_quotes = true;
+    if (!layout->key.bytes)
+        layout->format = FORMAT_CSV;
+}
+
 void layout_settle(struct input_layout *layout, struct text head,
                    const struct input_settings *settings)
 {
@@ -133,9 +143,12 @@ void layout_settle(struct input_layout *layout, struct text head,
     if (head.length > 4 && line_starts_with(head, "PAR1") && (uint8_t)head.bytes[4] == 0x15)
         fail("%s is Parquet; give --input-format parquet", layout->name);
     layout->skips_bad = settings->skip_bad;
+    if (layout->format == FORMAT_PARQUET) {
+        settle_parquet(layout);
+        return;
+    }
     layout->newline = find_newline(head, layout->format);
-    if (!layout->key.bytes)
-        layout->key = text_of(settings->field ? settings->field : "text");
+    layout->key = text_of(settings->field ? settings->field : "text");
     const char *objection = layout->format == FORMAT_TEXT ? NULL : utf8_objection(head);
     if (objection)
         fail("%s is not UTF-8 text: %s; name its encoding with --encoding", layout->name,

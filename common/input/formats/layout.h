@@ -11,7 +11,7 @@ enum input_format input_format_by_name(const char *name);
 enum input_format input_format_chosen(const struct input_settings *settings, const char *name);
 
 /* `head` is the first FILE_HEAD_BYTES as UTF-8, with padding. Fails on a file that cannot be read
- * in its format. `layout->name`, its format and for Parquet its key are set already. */
+ * in its format. `layout->name`, its format and the key of whole Parquet rows are set already. */
 void layout_settle(struct input_layout *layout, struct text head,
                    const struct input_settings *settings);
 

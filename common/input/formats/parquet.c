@@ -20,15 +20,16 @@ enum {
     PIPE_BYTES = 1 << 20,
 };
 
-static void start_query(struct parquet *parquet, int file, const char *query, uint64_t threads)
+static void start_query(struct parquet *parquet, int file, const char *query, const char *format,
+                        uint64_t threads)
 {
     uint64_t bytes = max_u64(parquet->memory_bytes, 2 * PROGRAM_BYTES) - PROGRAM_BYTES;
     char *limit = parquet->memory_bytes ? format_string("SET memory_limit = '%" PRIu64 "B';", bytes)
                                         : format_string("%s", "");
     char *sql = format_string("SET autoinstall_known_extensions = false; SET temp_directory = '';"
                               "SET threads = %" PRIu64 "; %s"
-                              "COPY (%s) TO '/dev/stdout' (FORMAT json, USE_TMP_FILE false)",
-                              max_u64(threads, 1), limit, query);
+                              "COPY (%s) TO '/dev/stdout' (FORMAT %s, USE_TMP_FILE false)",
+                              max_u64(threads, 1), limit, query, format);
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         fail_errno("cannot read %s", parquet->name);
@@ -68,7 +69,7 @@ void parquet_check_end(struct parquet *parquet)
 /* An array of objects with a column_name and a column_type. */
 static json_t *read_columns(struct parquet *parquet, int file)
 {
-    start_query(parquet, file, "SELECT * FROM (DESCRIBE SELECT * FROM " ROWS ")", 1);
+    start_query(parquet, file, "SELECT * FROM (DESCRIBE SELECT * FROM " ROWS ")", "json", 1);
     size_t length;
     char *bytes = read_to_end(parquet->rows, &length);
     parquet_check_end(parquet);
@@ -116,12 +117,13 @@ struct parquet parquet_start(int file, const char *name, const struct input_sett
     struct parquet parquet = {.name = name, .memory_bytes = settings->memory_bytes};
     json_t *columns = read_columns(&parquet, file);
     size_t column = choose_column(columns, settings->field, name);
-    const bool whole = settings->whole_rows;
-    parquet.key =
-        format_string("%s", whole ? column_string(columns, column, "column_name") : "text");
-    char *query = whole ? format_string("SELECT * FROM " ROWS)
-                        : format_string("SELECT #%zu AS text FROM " ROWS, column + 1);
-    start_query(&parquet, file, query, settings->threads);
+    char *query = format_string("SELECT coalesce(#%zu, '') FROM " ROWS, column + 1);
+    if (settings->whole_rows) {
+        parquet.key = format_string("%s", column_string(columns, column, "column_name"));
+        start_query(&parquet, file, "SELECT * FROM " ROWS, "json", settings->threads);
+    } else {
+        start_query(&parquet, file, query, "csv, HEADER false, FORCE_QUOTE *", settings->threads);
+    }
     close(file);
     free(query);
     json_decref(columns);

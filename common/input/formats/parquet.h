@@ -1,4 +1,5 @@
-/* Parquet, which the duckdb program turns into JSON Lines: one line for each row. */
+/* Parquet, which the duckdb program turns into CSV of the text alone, or into JSON Lines where
+ * whole rows are wanted. JSON would not do for both: it reserves ten times a document's size. */
 #ifndef COMMON_INPUT_FORMATS_PARQUET_H
 #define COMMON_INPUT_FORMATS_PARQUET_H
 
@@ -7,14 +8,14 @@
 #include <sys/types.h>
 
 enum {
-    PARQUET_MEMORY_BYTES = 256 << 20 /* enough for usual row groups */
+    PARQUET_MEMORY_BYTES = 192 << 20 /* enough for usual row groups */
 };
 
 struct parquet {
     pid_t child;
     int rows;     /* the pipe to read */
     int messages; /* duckdb's stderr */
-    char *key;    /* of the text in each row; "text" unless whole rows are wanted */
+    char *key;    /* of the text in a whole row, or NULL */
     const char *name;
     uint64_t memory_bytes;
 };

@@ -123,7 +123,8 @@ static struct extraction extract(const struct input_layout *layout, struct text 
     if (count <= layout->table.column)
         return malformed("it ends before the text's column");
     if (!layout->table.has_quotes && count < layout->table.column_count && opens_quote(row.cell))
-        return malformed("a quoted cell goes on in the next line, which only --input-format csv reads");
+        return malformed(
+            "a quoted cell goes on in the next line, which only --input-format csv reads");
     if (layout->table.column_count && filled_count > layout->table.column_count)
         return malformed("it has more cells than the header");
     return (struct extraction){.kind = RECORD_TEXT, .length = length};
