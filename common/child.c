@@ -29,6 +29,10 @@ static _Noreturn void become(const char *const argv[], const int descriptors[3],
 
 pid_t child_start(const char *const argv[], int stdin_fd, int stdout_fd, int stderr_fd)
 {
+    /* Where the caller ignores it, a child would leave no status to wait for. */
+    struct sigaction action;
+    if (sigaction(SIGCHLD, NULL, &action) == 0 && action.sa_handler == SIG_IGN)
+        signal(SIGCHLD, SIG_DFL);
     pid_t parent = getpid();
     pid_t child = fork();
     if (child < 0)

@@ -46,7 +46,8 @@ find_inputs() {
     ((${#pipes[@]} == 0)) || options+=(--side-files "${pipes[@]}")
     ! $DISPOSABLE || options+=(--skip-hashes)
     ! { $COMPRESS_PIPES || $PACK_PIPES; } || options+=(--compress-pipes)
-    printf '%s\0' "${INPUTS[@]}" 2>/dev/null >"$RUN_DIR/names" || fail_to_write
+    { ((${#INPUTS[@]} == 0)) || printf '%s\0' "${INPUTS[@]}"; } 2>/dev/null >"$RUN_DIR/names" ||
+        fail_to_write
     helper list-inputs --names "$RUN_DIR/names" --base-dir "$base_directory" --out-dir "$OUT_DIR" \
         --threads "$WORKERS" --stall-seconds "$STALL_SECONDS" "${options[@]}"
 }
@@ -76,7 +77,7 @@ choose_reading() {
     setting input_format "${INPUT_FORMAT:-auto}"
     [[ -z $INPUT_FIELD ]] || setting field "$INPUT_FIELD"
     setting skip_bad "$SKIP_BAD_RECORDS"
-    [[ -z $INPUT_FORMAT$INPUT_FIELD ]] || edition "$INPUT_FORMAT" "$INPUT_FIELD"
+    [[ -z $INPUT_FORMAT$INPUT_FIELD ]] || results_depend_on "$INPUT_FORMAT" "$INPUT_FIELD"
 }
 
 # declare_copying ALONE "INPUT BYTES PLAIN_BYTES"...

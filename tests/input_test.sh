@@ -234,10 +234,10 @@ test_only_a_file_that_would_leave_workers_idle_gets_a_plain_copy() {
 }
 
 test_a_bzip2_block_of_long_runs_is_read_within_the_memory() {
-    python3 -c 'print(("one two" + " " * 2000 + "\n") * 15000, end="")' | bzip2 >text.bz2
-    spillgram "${FLAGS[@]}" --input text.bz2 --out-dir model --memory 24M
-    expect_text model/2grams.tsv $'one two\t15000'
-    jq -e '.peak_memory_bytes < 25165824' model/report.json
+    python3 -c 'print(("one two" + " " * 2000 + "\n") * 20000, end="")' | bzip2 >text.bz2
+    spillgram "${FLAGS[@]}" --input text.bz2 --out-dir model --memory 32M
+    expect_text model/2grams.tsv $'one two\t20000'
+    jq -e '.peak_memory_bytes < 33554432' model/report.json
 }
 
 test_long_compressed_pipes_are_read_as_they_come() {

@@ -12,7 +12,7 @@
 enum {
     OUTPUT_BYTES = 128 << 10,
     BZIP2_OUTPUT_BYTES = 1 << 20, /* a usual block is checked before any of it is read */
-    SMALL_STATE_BYTES = 1 << 20, /* zlib's, and the others' beside their windows */
+    SMALL_STATE_BYTES = 1 << 20,  /* zlib's, and the others' beside their windows */
     BZIP2_STATE_BYTES = 8 << 20,
     GZIP_ONLY_WINDOW_BITS = 16 + MAX_WBITS,
     GZIP_FIRST_BYTE = 0x1f,
@@ -70,7 +70,8 @@ static enum decompressor_state step_gzip(struct decompressor *decompressor, stru
                                                     : DECOMPRESSOR_CORRUPT;
 }
 
-static enum decompressor_state start_bzip2_block(struct decompressor *decompressor, struct text *input)
+static enum decompressor_state start_bzip2_block(struct decompressor *decompressor,
+                                                 struct text *input)
 {
     struct bzip2_block block;
     enum bzip2_step step =

@@ -134,7 +134,7 @@ void input_walk(const struct input_walk *walk, const struct string_list *argumen
             take_argument(&walker, arguments->items[i]);
     }
     warn_of_omissions(&walker);
-    if (walker.visited == 0)
+    if (walker.visited == 0 && arguments->count > 0)
         fail("the directory %s holds no files to read", arguments->items[0]);
     own_files_free(&walker.own);
 }

@@ -16,7 +16,7 @@ struct input_walk {
     void (*warn)(const char *format, ...); /* NULL for stderr */
 };
 
-/* Fails if there is no file at all. */
+/* Fails if there are arguments, but they hold no file. */
 void input_walk(const struct input_walk *walk, const struct string_list *arguments);
 
 #endif

@@ -50,8 +50,6 @@ int main(int argc, char **argv)
     if (!bytes)
         fail_errno("cannot read %s", names_path);
     struct string_list names = string_list_of(bytes, length);
-    if (names.count == 0)
-        fail_usage("%s names no input", names_path);
     input_finder_run(&search, &names);
     free(names.items);
     free(bytes);

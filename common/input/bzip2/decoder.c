@@ -85,5 +85,6 @@ bool bzip2_decode_start(struct bzip2_decoder *decoder, struct text file, struct 
 bool bzip2_decode(struct bzip2_decoder *decoder, struct text file, struct bzip2_block *block,
                   struct buffer *decoded)
 {
-    return bzip2_decode_start(decoder, file, block) && bzip2_decode_more(decoder, SIZE_MAX, decoded);
+    return bzip2_decode_start(decoder, file, block) &&
+           bzip2_decode_more(decoder, SIZE_MAX, decoded);
 }
