@@ -66,7 +66,7 @@ take_delimiter() {
 stats_check() {
     OUT_DIR_OPTIONAL=true
     # Each task has to start and fill its tables. Where nothing can resume, one a worker is best.
-    [[ -n $OUT_DIR$WORK_DIR$HOSTS_FILE ]] || chunk_bytes=$((64 << 30))
+    [[ -n $OUT_DIR$WORK_DIR$HOSTS_FILE ]] || $ON_SLURM || chunk_bytes=$((64 << 30))
 }
 
 result_file() {
@@ -90,7 +90,7 @@ stats_tasks() {
     setting decimals "$decimals"
     setting delimiter "${delimiter:-auto}"
     setting skip_bad "$skip_bad"
-    edition "$format" "$decimals" "$skip_bad" "${reading[@]}"
+    results_depend_on "$format" "$decimals" "$skip_bad" "${reading[@]}"
 
     split_inputs --chunk-bytes "$chunk_bytes" --cut-at-cr
     for ((chunk = 0; chunk < CHUNK_COUNT; chunk++)); do
