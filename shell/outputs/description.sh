@@ -5,6 +5,8 @@
 
 # Empty, or --prune and its thresholds.
 prune_flag=()
+# Where the vocabulary and the totals are: empty, or a directory with its slash.
+counts_home=''
 # The one that the outputs are made of.
 description='' description_order=0 description_parts=0 description_files=()
 
@@ -90,10 +92,11 @@ declare_description_of_counts() {
         done
         part_files_of "$prefix" "$top" "$part"
         task "describe-${prefix##*/}-$part" --stage score --remote --repeatable --out "${files[@]}" \
-            --in vocabulary totals "${counts[@]}" "${inputs[@]}" "${memory[@]}" \
+            --in "$counts_home"{vocabulary,totals} "${counts[@]}" "${inputs[@]}" "${memory[@]}" \
             --estimate $((INPUT_BYTES * (top - 1) / 3 / ${#shard_prefixes[@]})) \
-            -- describe-counts --vocabulary vocabulary --totals totals --output "$prefix" \
-            --tokenizer "${text_settings:-$tokenizer}" --parts "${#shard_prefixes[@]}" --part "$part" \
+            -- describe-counts --vocabulary "${counts_home}vocabulary" --totals "${counts_home}totals" \
+            --output "$prefix" \
+            --tokenizer "$text_settings" --parts "${#shard_prefixes[@]}" --part "$part" \
             "$@" --shards "${shard_prefixes[part]}"
     done
     use_description "$prefix" "$top" "${#shard_prefixes[@]}"

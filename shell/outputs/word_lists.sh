@@ -14,7 +14,6 @@ END
 word_lists_flag() {
     case $1 in
     --combined) take_export_path combined_path ;;
-    --locale) take_text locale_tag ;;
     --max-words) take_number max_words 1 "$LARGEST_COUNT" ;;
     *) return 1 ;;
     esac
@@ -25,8 +24,6 @@ word_lists_wanted() {
 }
 
 word_lists_check() {
-    [[ ${locale_tag:-en} =~ ^[A-Za-z]{2,8}([-_][A-Za-z0-9]{1,8})*$ ]] ||
-        usage_error "--locale must be a tag such as en or pt_BR, not '$locale_tag'"
     [[ -n $combined_path || -z $max_words ]] ||
         usage_error "--max-words describes the word list; add --combined FILE"
     [[ -z $combined_path || ${SOURCE_DATE_EPOCH:-0} =~ ^[0-9]{1,18}$ ]] ||

@@ -1,0 +1,158 @@
+# shellcheck shell=bash
+# The job that interpolates finished models into one.
+# shellcheck disable=SC2034,SC2154 # these variables are shared with the outputs and the runner
+
+# shellcheck source=../models.sh
+source "$SHELL_DIR/models.sh"
+
+STAGES=(import tune score)
+weights=() tune_text='' tune_name='' as_json=false
+# By model, once they are declared.
+model_descriptions=() model_orders=()
+# What tuning found: the tokens, the unknown ones, and the perplexity.
+tuning_figures=()
+
+mix_usage() {
+    cat <<'END'
+usage: spillgram mix --model MODEL --model MODEL... (--weights W,W... | --tune TEXT) [OUTPUT...] [FLAGS]
+
+Mixes models of any orders and vocabularies into one, and prints their weights.
+
+example: spillgram mix --model books --model chat.arpa --tune chat-dev.txt --arpa mixed.arpa
+
+  --weights W,W...           one for each model; they are scaled to sum to 1
+  --tune TEXT                find the weights that predict this text best
+  --json                     print them as {"weights":[...],...}
+
+END
+    models_usage
+    echo
+    corpus_flags_usage | sed '1s/.*/The text of --tune:/; $d'
+}
+
+mix_flag() {
+    case $1 in
+    --weights) take_weights ;;
+    --tune)
+        take_file tune_text
+        tune_name=$flag_value
+        [[ $tune_name != - ]] || tune_text=/dev/stdin
+        ;;
+    --json) as_json=true ;;
+    *) corpus_flag "$1" || models_flag "$1" ;;
+    esac
+}
+
+take_weights() {
+    local -a given=()
+    local weight
+    take_list given
+    IFS=', ' read -r -a weights <<<"${given[*]}"
+    ((${#weights[@]})) || usage_error '--weights needs a value'
+    for weight in "${weights[@]}"; do
+        [[ ! $weight =~ ^-[0-9.] ]] || usage_error "--weights cannot be negative, as $weight is"
+        [[ $weight =~ ^\+?([0-9]{1,15}\.?|[0-9]{0,15}\.[0-9]{1,30})([eE][-+]?[0-9]{1,2})?$ ]] ||
+            usage_error "--weights takes numbers with commas between them, such as 0.3,0.7, not '$weight'"
+    done
+}
+
+# To six digits, and unchanged if they sum to 1 already, so that the printed ones give the same model.
+scale_weights() {
+    local scaled
+    scaled=$(awk '{
+        for (i = 1; i <= NF; i++) sum += $i
+        if (sum == 0) exit 1
+        for (i = 1; i <= NF; i++) printf "%.6g ", $i / (sum > 0.99999 && sum < 1.00001 ? 1 : sum)
+    }' <<<"${weights[*]}") || usage_error '--weights are all 0; at least one model must count'
+    read -r -a weights <<<"$scaled"
+}
+
+mix_check() {
+    ((${#model_paths[@]} != 1)) || usage_error 'mix needs at least two models; spillgram convert takes one'
+    models_check
+    refuse_flags_for_counts 'a mixture'
+    if [[ -n $tune_text ]]; then
+        ((${#weights[@]} == 0)) || usage_error '--tune finds the weights; give it or --weights, not both'
+        [[ ! -d $tune_text ]] || usage_error "--tune takes one file of text, and $tune_name is a directory"
+        return
+    fi
+    ((${#weights[@]})) || usage_error 'give the weights with --weights W,W..., or a text to find them on with --tune'
+    ((${#weights[@]} == ${#model_paths[@]})) ||
+        usage_error "the number of --weights (${#weights[@]}) does not match the number of models" \
+            "(${#model_paths[@]}); give one for each, in their order"
+    scale_weights
+    outputs_wanted || usage_error 'there is nothing to write; add an output such as --arpa FILE or --pack FILE'
+}
+
+tune_weights() {
+    local -a inputs=("$@") reading=(${INPUT_FORMAT:+"--input-format=$INPUT_FORMAT"} ${INPUT_FIELD:+"--field=$INPUT_FIELD"})
+    ! $SKIP_BAD_RECORDS || reading+=(--skip-bad)
+    stage_wanted tune || finish_job
+    task tune --stage tune --in "${inputs[@]}" --out weights --source --text "$tune_text" \
+        "${memory[@]}" --tune "--name=$tune_name" -- tune-weights --tokenizer "$text_settings" \
+        "${reading[@]}" --encoding "$ENCODING" --output weights --models "${model_descriptions[@]}"
+    run_tasks
+    { read -r -a weights && read -r -a tuning_figures; } <weights
+    scale_weights
+}
+
+# A model with no weight adds neither words nor n-grams.
+declare_mixture() {
+    local number part order=0
+    local -a files inputs numbers=() prefixes=() shares=()
+    for number in "${!weights[@]}"; do
+        [[ ${weights[number]} != 0 ]] || continue
+        numbers+=("$number") prefixes+=("${model_descriptions[number]}") shares+=("${weights[number]}")
+        order=$((model_orders[number] > order ? model_orders[number] : order))
+    done
+    for ((part = 0; part < SHARDS; part++)); do
+        inputs=()
+        for number in "${numbers[@]}"; do
+            files_to_read_part "${model_descriptions[number]}" "${model_orders[number]}" "$part"
+            inputs+=("${files[@]}")
+        done
+        part_files_of mixed/model "$order" "$part"
+        task "mix-$part" --stage score --remote --in "${inputs[@]}" --out "${files[@]}" "${memory[@]}" \
+            -- mix-models --tokenizer "$text_settings" --part "$part" --output mixed/model \
+            --models "${prefixes[@]}" --weights "${shares[@]}"
+    done
+    use_description mixed/model "$order" "$SHARDS"
+}
+
+mix_tasks() {
+    local number
+    local -a all_files=()
+    inspect_models
+    for number in "${!model_paths[@]}"; do
+        declare_description_of "$number"
+        model_descriptions+=("$description") model_orders+=("$description_order")
+        all_files+=("${description_files[@]}")
+    done
+    [[ -z $tune_text ]] || tune_weights "${all_files[@]}"
+    setting weights "$(comma_separated "${weights[@]}")"
+    outputs_wanted || return 0
+    declare_mixture
+    declare_trimming
+    declare_outputs_of_description
+}
+
+comma_separated() {
+    local IFS=,
+    printf %s "$*"
+}
+
+# An output may have taken stdout.
+mix_finish() {
+    local result path descriptor=1
+    result=$(comma_separated "${weights[@]}")
+    if $as_json; then
+        result="{\"weights\":[$result]"
+        ((${#tuning_figures[@]} == 0)) || printf -v result '%s,"tokens":%s,"unknown":%s,"perplexity_without_unknown":%s' \
+            "$result" "${tuning_figures[@]}"
+        result+='}'
+    fi
+    for path in "$arpa_path" "$pack_path" "$combined_path"; do
+        [[ ! $path -ef /dev/stdout ]] || descriptor=2
+    done
+    ((${#weights[@]} == 0)) || printf '%s\n' "$result" >&"$descriptor" || die 'cannot write the weights'
+}
