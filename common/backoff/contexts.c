@@ -1,7 +1,6 @@
 #include "common/backoff/contexts.h"
 
-#include "common/memory.h"
-#include "lib/base/heap.h"
+#include "common/merge_queue.h"
 
 #include <stdlib.h>
 
@@ -135,8 +134,9 @@ struct context_reader {
     struct backoff_context context;
     size_t follower_capacity;
     word_id last_word;
-    struct waiting_part *parts, **heap; /* the lowest pivot on top */
-    size_t part_count, heap_size;
+    struct waiting_part *parts;
+    size_t part_count;
+    struct merge_queue queue;
 };
 
 static bool has_lower_pivot(const void *a, const void *b)
@@ -144,8 +144,6 @@ static bool has_lower_pivot(const void *a, const void *b)
     return (*(struct waiting_part *const *)a)->words[0] <
            (*(struct waiting_part *const *)b)->words[0];
 }
-
-#define BY_PIVOT ((struct heap_order){sizeof(struct waiting_part *), has_lower_pivot})
 
 ALWAYS_INLINE bool read_words(struct waiting_part *part, unsigned length)
 {
@@ -168,15 +166,13 @@ struct context_reader *context_reader_open_parts(const struct description *descr
     reader->last_word = description->vocabulary.size;
     reader->part_count = count;
     reader->parts = allocate(count, sizeof *reader->parts);
-    reader->heap = allocate(count, BY_PIVOT.item_bytes);
     for (size_t i = 0; i < count; i++) {
         struct waiting_part *part = &reader->parts[i];
         part->path = part_path(description->prefix, order, first + i);
         part->blocks = block_reader_open(part_section(part->path, CONTEXTS_SECTION));
         if (read_words(part, order - 1))
-            reader->heap[reader->heap_size++] = part;
+            merge_queue_add(&reader->queue, part, has_lower_pivot);
     }
-    heap_build(reader->heap, reader->heap_size, BY_PIVOT);
     return reader;
 }
 
@@ -213,21 +209,20 @@ static void read_followers(struct context_reader *reader, struct waiting_part *p
 
 const word_id *context_reader_peek(const struct context_reader *reader)
 {
-    return reader->heap_size ? reader->heap[0]->words : NULL;
+    return reader->queue.count ? ((struct waiting_part *)merge_queue_first(&reader->queue))->words : NULL;
 }
 
 const struct backoff_context *context_reader_next(struct context_reader *reader)
 {
-    if (!reader->heap_size)
+    if (!reader->queue.count)
         return NULL;
     struct backoff_context *context = &reader->context;
-    struct waiting_part *part = reader->heap[0];
+    struct waiting_part *part = merge_queue_first(&reader->queue);
     memcpy(context->words, part->words, sizeof context->words);
     read_followers(reader, part);
-    if (!read_words(part, context->length))
-        heap_pop(reader->heap, reader->heap_size--, BY_PIVOT);
-    else if (part->words[0] != context->words[0])
-        heap_sink(reader->heap, reader->heap_size, 0, BY_PIVOT);
+    const bool has_more = read_words(part, context->length);
+    if (!has_more || part->words[0] != context->words[0])
+        merge_queue_settle(&reader->queue, has_more, has_lower_pivot);
     return context;
 }
 
@@ -238,7 +233,7 @@ void context_reader_close(struct context_reader *reader)
         free(reader->parts[i].path);
     }
     free(reader->parts);
-    free(reader->heap);
+    merge_queue_free(&reader->queue);
     free(reader->context.followers);
     free(reader);
 }

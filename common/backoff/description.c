@@ -112,10 +112,3 @@ struct described_word description_word(const struct description *description, wo
                                    vocabulary_count(vocabulary, id), description->probabilities[id],
                                    description->flags[id]};
 }
-
-uint64_t description_frequency(const struct description *description, word_id id)
-{
-    return description->settings.has_counts
-               ? vocabulary_count(&description->vocabulary, id)
-               : (uint64_t)(description->probabilities[id] * IMAGINED_TOKENS + 0.5);
-}

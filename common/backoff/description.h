@@ -73,8 +73,6 @@ struct described_word {
 };
 
 struct described_word description_word(const struct description *description, word_id id);
-/* The word's count or, where the model has none, its probability on the scale of a count. */
-uint64_t description_frequency(const struct description *description, word_id id);
 
 /* Writes PREFIX.words and PREFIX.1. Memory: a byte a word. */
 struct description_writer;

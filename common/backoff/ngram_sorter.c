@@ -4,9 +4,8 @@
 
 #include "common/cpu.h"
 #include "common/grams/gram_merger.h"
-#include "common/memory.h"
+#include "common/merge_queue.h"
 #include "common/progress.h"
-#include "lib/base/heap.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -31,10 +30,10 @@ struct run_file {
     size_t count;
 };
 
-/* Runs that are being merged, with the lowest next record on top of the heap. */
 struct merge {
-    struct run runs[MERGE_FAN_IN], *heap[MERGE_FAN_IN];
-    size_t run_count, heap_size;
+    struct run runs[MERGE_FAN_IN];
+    size_t run_count;
+    struct merge_queue queue;
 };
 
 struct ngram_sorter {
@@ -256,30 +255,28 @@ static bool comes_first(const void *a, const void *b)
     return one < other;
 }
 
-#define BY_KEY ((struct heap_order){sizeof(struct run *), comes_first})
-
-static void start_merge(struct ngram_sorter *sorter, size_t first_run)
+static void start_merge(struct ngram_sorter *sorter, size_t first)
 {
     struct merge *merge = &sorter->merge;
-    merge->run_count = min_u64(MERGE_FAN_IN, sorter->spilled.count - first_run);
-    merge->heap_size = 0;
+    merge->run_count = min_u64(MERGE_FAN_IN, sorter->spilled.count - first);
     for (size_t i = 0; i < merge->run_count; i++) {
         struct run *run = &merge->runs[i];
-        *run = (struct run){block_reader_open(sorter->spilled.sections[first_run + i]),
+        *run = (struct run){block_reader_open(sorter->spilled.sections[first + i]),
                             sorter->key_limbs};
         if (block_reader_has_record(&run->blocks))
-            merge->heap[merge->heap_size++] = run;
+            merge_queue_add(&merge->queue, run, comes_first);
     }
-    heap_build(merge->heap, merge->heap_size, BY_KEY);
+}
+
+ALWAYS_INLINE struct block_reader *first_run(const struct merge *merge)
+{
+    return &((struct run *)merge_queue_first(&merge->queue))->blocks;
 }
 
 ALWAYS_INLINE void pass_top_record(struct merge *merge, size_t size)
 {
-    merge->heap[0]->blocks.cursor += size;
-    if (block_reader_has_record(&merge->heap[0]->blocks))
-        heap_sink(merge->heap, merge->heap_size, 0, BY_KEY);
-    else
-        heap_pop(merge->heap, merge->heap_size--, BY_KEY);
+    first_run(merge)->cursor += size;
+    merge_queue_settle(&merge->queue, block_reader_has_record(first_run(merge)), comes_first);
 }
 
 static void end_merge(struct merge *merge)
@@ -294,9 +291,9 @@ static void merge_into_fewer_runs(struct ngram_sorter *sorter)
     struct merge *merge = &sorter->merge;
     struct block_writer writer = create_run_file(sorter);
     for (size_t first = 0; first < sorter->spilled.count; first += MERGE_FAN_IN) {
-        for (start_merge(sorter, first); merge->heap_size; pass_top_record(merge, size))
+        for (start_merge(sorter, first); merge->queue.count; pass_top_record(merge, size))
             writer.cursor =
-                mempcpy(block_writer_reserve(&writer, size), merge->heap[0]->blocks.cursor, size);
+                mempcpy(block_writer_reserve(&writer, size), first_run(merge)->cursor, size);
         end_merge(merge);
         block_writer_end_section(&writer);
     }
@@ -336,9 +333,9 @@ HOT_LOOPS const struct sorted_row *ngram_sorter_next(struct ngram_sorter *sorter
                                   sorter->read_count++ * record_bytes(sorter));
         return &sorter->row;
     }
-    if (!sorter->merge.heap_size)
+    if (!sorter->merge.queue.count)
         return NULL;
-    decode_record(sorter, sorter->merge.heap[0]->blocks.cursor);
+    decode_record(sorter, first_run(&sorter->merge)->cursor);
     pass_top_record(&sorter->merge, record_bytes(sorter));
     return &sorter->row;
 }
@@ -348,6 +345,7 @@ void ngram_sorter_free(struct ngram_sorter *sorter)
     if (sorter->writer.file && !sorter->is_reading)
         sorter->spilled = finish_run_file(&sorter->writer);
     end_merge(&sorter->merge);
+    merge_queue_free(&sorter->merge.queue);
     if (sorter->spilled.file)
         discard_run_file(&sorter->spilled);
     free_buffer(sorter, &sorter->records);

@@ -39,7 +39,7 @@ static uint8_t frequency_of(double probability)
 
 static uint8_t word_frequency(const struct dictionary *dictionary, word_id word)
 {
-    return frequency_of((double)description_frequency(&dictionary->model, word) /
+    return frequency_of((double)vocabulary_count(&dictionary->model.vocabulary, word) /
                         dictionary->word_total);
 }
 
@@ -61,7 +61,7 @@ static uint64_t count_listed_at_least(const struct dictionary *dictionary, uint6
     uint64_t found = 0;
     for (word_id word = 1; word <= dictionary->model.vocabulary.size; word++)
         found += !bit_set_has(dictionary->barred, word) &&
-                 description_frequency(&dictionary->model, word) >= least_count;
+                 vocabulary_count(&dictionary->model.vocabulary, word) >= least_count;
     return found;
 }
 
@@ -75,7 +75,7 @@ static void bar_all_but_commonest(struct dictionary *dictionary, uint64_t max_wo
     }
     uint64_t places_left = max_words - count_listed_at_least(dictionary, fits);
     for (word_id word = 1; word <= dictionary->model.vocabulary.size; word++) {
-        uint64_t count = description_frequency(&dictionary->model, word);
+        uint64_t count = vocabulary_count(&dictionary->model.vocabulary, word);
         if (count >= fits || bit_set_has(dictionary->barred, word))
             continue;
         if (count == too_low && places_left > 0)
@@ -91,7 +91,7 @@ static void choose_words(struct dictionary *dictionary, const struct combined_se
     dictionary->barred = suggestion_flags_barred_words(&settings->suggestions, vocabulary);
     for (word_id word = 1; word <= vocabulary->size; word++) {
         if (!vocabulary_is_marker(vocabulary, word))
-            dictionary->word_total += (double)description_frequency(&dictionary->model, word);
+            dictionary->word_total += (double)vocabulary_count(&dictionary->model.vocabulary, word);
         if (!format_can_hold(vocabulary_spelling(vocabulary, word)))
             bit_set_add(dictionary->barred, word);
     }
@@ -156,7 +156,7 @@ static void sort_words(struct dictionary *dictionary, uint64_t max_followers)
         if (bit_set_has(dictionary->barred, word))
             continue;
         struct gram key = {.pivot = 1,
-                           .rest = gram_key_add_word(MAX_COUNT - description_frequency(model, word),
+                           .rest = gram_key_add_word(MAX_COUNT - vocabulary_count(&model->vocabulary, word),
                                                      word, MAX_WORD_BITS)};
         if (context && context->words[0] == word) {
             rank_followers(dictionary, context, &unigrams, &best);

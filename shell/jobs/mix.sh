@@ -90,7 +90,7 @@ tune_weights() {
     stage_wanted tune || finish_job
     task tune --stage tune --in "${inputs[@]}" --out weights --source --text "$tune_text" \
         "${memory[@]}" --tune "--name=$tune_name" -- tune-weights --tokenizer "$text_settings" \
-        "${reading[@]}" --encoding "$ENCODING" --output weights --models "${model_descriptions[@]}"
+        "${reading[@]}" --output weights --models "${model_descriptions[@]}"
     run_tasks
     { read -r -a weights && read -r -a tuning_figures; } <weights
     scale_weights
