@@ -12,7 +12,7 @@ source "$SHELL_DIR/vocabulary.sh"
 
 readonly MAX_MODELS=64 BYTES_PER_PART=$((24 << 20)) MAX_PARTS=64
 
-TAKES_INPUT=false OUT_DIR_OPTIONAL=true
+INPUTS=(/dev/null) TAKES_INPUT=false OUT_DIR_OPTIONAL=true
 model_paths=() model_names=() exclude_words=''
 # By model: the line that inspect-models prints.
 model_facts=()

@@ -6,6 +6,7 @@
 #include "common/database/follower_row.h"
 #include "common/database/schema.h"
 #include "common/files.h"
+#include "common/memory.h"
 #include "common/model/run_files.h"
 #include "scorer/import/model_directory.h"
 
@@ -72,7 +73,7 @@ static void close_vocabulary(struct importer *importer)
     word_choice_write(&settings->choice,
                       (struct word_collector){.settings = importer->model.text,
                                               .memory_bytes = settings->memory_bytes},
-                      (struct known_words){.vocabulary = stored}, chosen_path);
+                      stored, chosen_path);
     struct vocabulary chosen = vocabulary_open(chosen_path);
     uint64_t unknown_count = 0;
     importer->new_ids = allocate((size_t)stored->size + 1, sizeof(word_id));
