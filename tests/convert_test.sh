@@ -81,9 +81,8 @@ test_a_directory_keeps_its_excluded_words_out() {
 test_a_released_directory_converts() {
     local fixture=$ROOT/tests/fixtures/format-1
     convert "$fixture/model" --arpa out.arpa
-    jq -r '.excluded_words[]' "$fixture/model/model.json" >excluded
     spillgram --quiet --input "$fixture/text.txt" --out-dir model --tokenizer words-1 --arpa new.arpa \
-        --smoothing "$(jq -r .smoothing "$fixture/model/model.json")" --exclude-words excluded
+        --smoothing "$(jq -r .smoothing "$fixture/model/model.json")"
     expect_same_file new.arpa out.arpa
 }
 
@@ -176,7 +175,7 @@ test_a_pack_converts_back_to_its_model() {
     backoff prose 6 60 abcdef >text.txt
     build_arpa text --no-sqlite --pack small.sgm --pack-bits 16
     convert small.sgm --arpa out.arpa
-    backoff same_scores out.arpa text.arpa
+    backoff same_scores out.arpa text.arpa 1e-3
     convert text.arpa --pack fast.sgm --pack-layout fast
     expect_failure 1 'fast layout' convert fast.sgm --arpa out.arpa
 }

@@ -152,12 +152,27 @@ struct unread_followers {
     const struct backoff_follower *next, *end;
     word_id word; /* of `next`, in the mixture's ids; END_OF_GRAMS if there is none */
     float weight;
+    double left_in_shorter; /* of 1, by the followers so far */
 };
 
 ALWAYS_INLINE word_id next_word(const struct unread_followers *unread,
                                 const struct ingredient *ingredient)
 {
     return unread->next < unread->end ? ingredient->new_ids[unread->next->word] : END_OF_GRAMS;
+}
+
+/* The models' back-off weights, each counted by the probability that it applies to. Where every
+ * model sums to 1 this is the mixture's weight, and rounding harms it less than a difference. */
+static float mean_weight(const struct mixer *mixer, const struct unread_followers *unread)
+{
+    double sum = 0, total = 0;
+    for (size_t i = 0; i < mixer->count; i++) {
+        const double left = unread[i].left_in_shorter;
+        const double share = mixer->settings->weights[i] * (left > 1e-9 ? left : 1e-9);
+        sum += share * unread[i].weight;
+        total += share;
+    }
+    return (float)(sum / total);
 }
 
 static void mix_followers(struct mixer *mixer, uint64_t holders, unsigned length)
@@ -169,7 +184,7 @@ static void mix_followers(struct mixer *mixer, uint64_t holders, unsigned length
     word_id word = END_OF_GRAMS;
     for (size_t i = 0; i < count; i++) {
         const struct backoff_context *own = mixer->ingredients[i].next;
-        unread[i] = (struct unread_followers){.weight = 1};
+        unread[i] = (struct unread_followers){.weight = 1, .left_in_shorter = 1};
         if (holders >> i & 1) {
             unread[i].weight = own->weight;
             if (own->follower_count)
@@ -189,12 +204,14 @@ static void mix_followers(struct mixer *mixer, uint64_t holders, unsigned length
             } else {
                 shares[i] = unread[i].weight * lower[i];
             }
+            unread[i].left_in_shorter -= lower[i];
             later = (word_id)min_u64(later, unread[i].word);
         }
         context->followers[context->follower_count++] =
             (struct backoff_follower){word, weighted_sum(mixer, shares)};
         word = later;
     }
+    context->weight = mean_weight(mixer, unread);
 }
 
 static void mix_contexts(struct mixer *mixer)

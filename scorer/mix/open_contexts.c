@@ -5,6 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* Of a sum of probabilities that were printed to seven digits. */
+#define ROUNDING 2e-6
 /* Rounded probabilities can sum to 1 or more, and an unseen word should still be possible. */
 #define LEAST_LEFT 1e-7
 /* A weight multiplies the shorter context's rounding errors too. */
@@ -61,6 +63,22 @@ void open_contexts_begin_part(struct open_contexts *open, const char *prefix, si
     open->writer = context_writer_create(prefix, part, open->order);
 }
 
+/* `left` is what the followers leave of 1, here and in the shorter context. */
+static void set_weight(struct backoff_context *context, double left, double left_in_shorter)
+{
+    if (left_in_shorter < NOTHING_LEFT) {
+        scale_to(context, 1);
+        context->weight = 1;
+        return;
+    }
+    const double most = LARGEST_WEIGHT * left_in_shorter;
+    if (left < LEAST_LEFT || left > most) {
+        left = fmin(fmax(left, LEAST_LEFT), most);
+        scale_to(context, 1 - left);
+    }
+    context->weight = (float)(left / left_in_shorter);
+}
+
 void open_contexts_put(struct open_contexts *open, unsigned length)
 {
     struct open_context *level = &open->by_length[length];
@@ -74,17 +92,8 @@ void open_contexts_put(struct open_contexts *open, unsigned length)
         if (length + 1 < open->order)
             level->places[follower.word] = i;
     }
-    if (UNLIKELY(left_in_shorter < NOTHING_LEFT)) {
-        scale_to(context, 1);
-        context->weight = 1;
-    } else {
-        const double most = LARGEST_WEIGHT * left_in_shorter;
-        if (UNLIKELY(left < LEAST_LEFT || left > most)) {
-            left = fmin(fmax(left, LEAST_LEFT), most);
-            scale_to(context, 1 - left);
-        }
-        context->weight = (float)(left / left_in_shorter);
-    }
+    if (fabs(context->weight * left_in_shorter - left) > ROUNDING)
+        set_weight(context, left, left_in_shorter);
     context_writer_put(open->writer, context);
 }
 

@@ -25,7 +25,8 @@ void open_contexts_create(struct open_contexts *open, unsigned order, word_id wo
 /* Scales the probabilities at length 0 so that they sum to 1. */
 void open_contexts_normalize_words(struct open_contexts *open);
 void open_contexts_begin_part(struct open_contexts *open, const char *prefix, size_t part);
-/* Its words and followers must be set, and each of those must follow the next shorter context. */
+/* Its words and followers must be set, and each of those must follow the next shorter context. Its
+ * weight is an estimate, which stays if the sum is 1 with it but for rounding. */
 void open_contexts_put(struct open_contexts *open, unsigned length);
 void open_contexts_commit(struct open_contexts *open);
 

@@ -104,6 +104,7 @@ static void trim_followers(struct trimmer *trimmer, const struct backoff_context
     double listed = 0, backed_off = trimmer->unknown_shares[whole->length - 1];
     bool has_unknown = false;
     trimmed->follower_count = 0;
+    trimmed->weight = whole->weight;
     for (size_t i = 0, place = 0; i < whole->follower_count; i++) {
         const struct backoff_follower follower = whole->followers[i];
         const word_id id = trimmer->new_ids[follower.word];

@@ -5,7 +5,7 @@
 # shellcheck source=../models.sh
 source "$SHELL_DIR/models.sh"
 
-STAGES=(import tune score)
+STAGES=(import score)
 weights=() tune_text='' tune_name='' as_json=false
 # By model, once they are declared.
 model_descriptions=() model_orders=()
@@ -87,8 +87,8 @@ mix_check() {
 tune_weights() {
     local -a inputs=("$@") reading=(${INPUT_FORMAT:+"--input-format=$INPUT_FORMAT"} ${INPUT_FIELD:+"--field=$INPUT_FIELD"})
     ! $SKIP_BAD_RECORDS || reading+=(--skip-bad)
-    stage_wanted tune || finish_job
-    task tune --stage tune --in "${inputs[@]}" --out weights --source --text "$tune_text" \
+    stage_wanted score || finish_job
+    task tune --stage score --in "${inputs[@]}" --out weights --source --text "$tune_text" \
         "${memory[@]}" --tune "--name=$tune_name" -- tune-weights --tokenizer "$text_settings" \
         "${reading[@]}" --output weights --models "${model_descriptions[@]}"
     run_tasks

@@ -49,8 +49,8 @@ def sentences_of(path: str) -> list[Gram]:
     return [(START, *words, END) for words in lines if words]
 
 
-def assert_close(got: float, expected: float, what: object) -> None:
-    assert math.isclose(got, expected, rel_tol=2e-5, abs_tol=1e-30), (what, got, expected)
+def assert_close(got: float, expected: float, what: object, error: float = 2e-5) -> None:
+    assert math.isclose(got, expected, rel_tol=error, abs_tol=1e-30), (what, got, expected)
 
 
 def check_closed(model: Arpa) -> None:
@@ -66,13 +66,13 @@ def sound(path: str) -> None:
         assert_close(sum(model.probability((*context, word)) for word in model.words), 1, context)
 
 
-def same_scores(path: str, source: str) -> None:
+def same_scores(path: str, source: str, error: str = "2e-5") -> None:
     model, expected = Arpa(path), Arpa(source)
     check_closed(model)
     assert expected.probabilities.keys() <= model.probabilities.keys()
     for context, word in itertools.product(model.contexts(), model.words):
         gram = (*context, word)
-        assert_close(model.probability(gram), expected.probability(gram), gram)
+        assert_close(model.probability(gram), expected.probability(gram), gram, float(error))
 
 
 def pruned(path: str, text: str, smoothing: str, thresholds: str, *excluded: str) -> None:
