@@ -12,7 +12,7 @@ source "$SHELL_DIR/vocabulary.sh"
 
 readonly MAX_MODELS=64 BYTES_PER_PART=$((24 << 20)) MAX_PARTS=64
 
-INPUTS=(/dev/null) TAKES_INPUT=false OUT_DIR_OPTIONAL=true
+TAKES_INPUT=false OUT_DIR_OPTIONAL=true
 model_paths=() model_names=() exclude_words=''
 # By model: the line that inspect-models prints.
 model_facts=()
@@ -60,6 +60,7 @@ take_model() {
 }
 
 models_check() {
+    INPUTS=(/dev/null)
     ((${#model_paths[@]})) || usage_error '--model is required'
     ((${#model_paths[@]} <= MAX_MODELS)) || usage_error "at most $MAX_MODELS models can be mixed"
     [[ $tokenizer != legacy ]] ||

@@ -161,8 +161,9 @@ test_an_arpa_file_is_closed_to_a_vocabulary() {
     printf 'b B IY\nc S IY\nk K EY\n' >lexicon
     convert text.arpa --vocab lexicon --shards 2 --arpa out.arpa
     backoff closed out.arpa text.arpa b c k
-    convert text.arpa --vocab-size 2 --arpa out.arpa
-    backoff closed out.arpa text.arpa a b
+    write_tiny_arpa
+    convert tiny.arpa --vocab-size 1 --arpa out.arpa
+    expect_equal '</s> <s> <unk> a' "$(words_of out.arpa)"
     echo new >>lexicon && echo c >excluded
     convert text.arpa --vocab lexicon --exclude-words excluded --arpa out.arpa
     expect_equal '</s> <s> <unk> b k new' "$(words_of out.arpa)"
