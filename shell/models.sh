@@ -60,7 +60,6 @@ take_model() {
 }
 
 models_check() {
-    INPUTS=(/dev/null)
     ((${#model_paths[@]})) || usage_error '--model is required'
     ((${#model_paths[@]} <= MAX_MODELS)) || usage_error "at most $MAX_MODELS models can be mixed"
     [[ $tokenizer != legacy ]] ||
