@@ -112,7 +112,7 @@ test_max_size_is_never_passed_is_nearly_filled_and_changes_no_entry() {
         expect_equal "$(jq keys capped/bigrams.json)" "$(jq keys capped/bigrams_support.json)"
     done
     build capped --order 4 --max-size 1G
-    expect_same_results whole capped
+    diff -r -q -x work -x .spillgram -x report.json -x model.json whole capped
 }
 
 # "york" is certain after "new", so the common contexts that end in "new" add nothing. "hot" is

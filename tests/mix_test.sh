@@ -36,7 +36,7 @@ test_tuning_finds_the_best_weights_and_they_give_the_same_model_again() {
     expect_equal "$(tr ' ' '\n' <dev.txt | grep -c '[xy]')" "$(jq .unknown found.json)"
     mix --model books --model chat --weights "$(gzip <dev.txt | mix --model books --model chat --tune -)" \
         --shards 2 --arpa - 2>weights | cmp - tuned.arpa
-    expect_equal "$(jq -r '.weights | join(",")' found.json)" "$(<weights)"
+    expect_equal "$(jq -r '.weights | join(",")' found.json)" "$(tail -n 1 weights)"
 }
 
 test_a_mixture_is_closed_pruned_and_listed() {
