@@ -1,23 +1,18 @@
 #include "scorer/prune/candidates.h"
 
-#include "common/cpu.h"
-#include "common/logarithm.h"
 #include "common/memory.h"
 #include "common/task_report.h"
+#include "scorer/prune/gains.h"
 #include "scorer/prune/priority.h"
 #include "scorer/walk/context_walk.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* What a word is worth beside the n-grams, whose gains are in nats. */
-static const double WORD_GAIN_PER_COUNT = 1;
-/* So much of a count is put down to chance, which leaves an n-gram that occurs once little gain. */
-static const double CHANCE_COUNT = 0.9;
-
 struct finder {
     const struct prune_source *source;
     const struct candidate_settings *settings;
+    struct gain_rules rules;
     uint16_t *word_priorities;         /* by word id */
     uint32_t most_priority[MAX_ORDER]; /* by length: that of the context's rarest word */
     struct priority_histogram *histogram;
@@ -48,7 +43,8 @@ static bool keeps_all_words(const struct finder *finder, const struct tree_conte
     return has_room;
 }
 
-static void weigh_words(struct finder *finder, struct tree_context *root)
+/* A word gains one nat each time that it occurs. */
+static void prioritize_words(struct finder *finder, struct tree_context *root)
 {
     const bool keeps_all = keeps_all_words(finder, root);
     for (size_t i = 0; i < root->follower_count; i++) {
@@ -58,35 +54,14 @@ static void weigh_words(struct finder *finder, struct tree_context *root)
         else if (keeps_all || vocabulary_is_marker(finder->source->vocabulary, word->word))
             word->priority = PRIORITY_ALWAYS;
         else
-            word->priority = priority_of_gain(WORD_GAIN_PER_COUNT * word->count);
+            word->priority = priority_of_gain(word->count);
         finder->word_priorities[word->word] = (uint16_t)word->priority;
     }
     finder->most_priority[0] = PRIORITY_ALWAYS;
 }
 
-/* a ln(a/b), which is 0 where a is. */
-ALWAYS_INLINE double log_ratio_term(double a, double b)
-{
-    const double tiny = 1e-30;
-    return a * natural_logarithm((a > tiny ? a : tiny) / (b > tiny ? b : tiny));
-}
-
-/* What the text's log-likelihood loses if the follower gets its share of the shorter context. */
-ALWAYS_INLINE double gain_of(const struct tree_context *context,
-                             const struct tree_follower *follower, bool is_counted)
-{
-    if (!(follower->count > 0))
-        return 0;
-    const struct tree_context *parent = context->parent;
-    const double count = follower->count, total = context->total;
-    const double predicted =
-        total * (tree_follower_of(parent, follower->word)->count / parent->total);
-    const double gain =
-        log_ratio_term(count, predicted) + log_ratio_term(total - count, total - predicted);
-    return is_counted ? gain * (count - CHANCE_COUNT) / count : gain;
-}
-
-HOT_LOOPS static void weigh_followers(struct finder *finder, struct tree_context *context)
+/* An n-gram is worth no more than its rarest word, without which it cannot stay. */
+static void limit_followers(struct finder *finder, struct tree_context *context)
 {
     const unsigned length = context->length;
     const uint64_t most = min_u64(finder->most_priority[length - 1],
@@ -94,11 +69,7 @@ HOT_LOOPS static void weigh_followers(struct finder *finder, struct tree_context
     finder->most_priority[length] = (uint32_t)most;
     for (size_t i = 0; i < context->follower_count; i++) {
         struct tree_follower *follower = &context->followers[i];
-        uint64_t priority = min_u64(most, finder->word_priorities[follower->word]);
-        if (priority != PRIORITY_NEVER)
-            priority = min_u64(
-                priority, priority_of_gain(gain_of(context, follower, finder->source->is_counted)));
-        follower->priority = (uint32_t)priority;
+        follower->priority = (uint32_t)min_u64(most, finder->word_priorities[follower->word]);
     }
 }
 
@@ -106,14 +77,20 @@ static void enter_context(void *state, struct tree_context *context)
 {
     struct finder *finder = state;
     if (context->parent)
-        weigh_followers(finder, context);
+        limit_followers(finder, context);
     else
-        weigh_words(finder, context);
+        prioritize_words(finder, context);
     prune_source_unlist(finder->source, context);
+    gains_set(&finder->rules, context);
     if (!context->parent && !finder->settings->writes_words)
         return;
-    for (size_t i = 0; i < context->follower_count; i++)
-        finder->histogram->ngrams[context->length + 1][context->followers[i].priority]++;
+    for (size_t i = 0; i < context->follower_count; i++) {
+        struct tree_follower *follower = &context->followers[i];
+        if (context->parent)
+            follower->priority =
+                (uint32_t)min_u64(follower->priority, priority_of_gain(follower->gain));
+        finder->histogram->ngrams[context->length + 1][follower->priority]++;
+    }
     tree_file_put(&finder->file, context);
 }
 
@@ -121,12 +98,13 @@ static struct finder finder_create(const struct prune_source *source,
                                    const struct candidate_settings *settings)
 {
     char *path = format_string("%s.tree", settings->prefix);
-    struct finder finder = {.source = source,
-                            .settings = settings,
-                            .word_priorities =
-                                allocate((size_t)source->vocabulary->size + 1, sizeof(uint16_t)),
-                            .histogram = allocate(1, sizeof *finder.histogram),
-                            .file = tree_file_create(path)};
+    struct finder finder = {
+        .source = source,
+        .settings = settings,
+        .rules = {.source = source, .is_for_small_pack = settings->is_for_small_pack},
+        .word_priorities = allocate((size_t)source->vocabulary->size + 1, sizeof(uint16_t)),
+        .histogram = allocate(1, sizeof *finder.histogram),
+        .file = tree_file_create(path)};
     free(path);
     return finder;
 }

@@ -1,5 +1,4 @@
 /* The first stage of pruning: gives each n-gram that might be kept the priority of its own gain.
- * docs/internals/pruning.md has the formulae.
  *
  * Writes the count tree PREFIX.tree, in one file, and the histogram PREFIX.priorities. */
 #ifndef SCORER_PRUNE_CANDIDATES_H
@@ -18,6 +17,7 @@ struct candidate_settings {
     uint64_t most_ngrams; /* that will be kept, words included */
     enum word_rule word_rule;
     struct cutoffs cutoffs;
+    bool is_for_small_pack;
     bool writes_words; /* of the parts of one tree, one must */
     const char *prefix;
 };

@@ -25,7 +25,10 @@ struct tree_follower {
     };
     double count;
     /* For a visitor's own use; 0 at first. */
-    double probability, count_in_children, flow_in_children;
+    union {
+        double gain, probability;
+    };
+    double count_in_children, flow_in_children;
 };
 
 struct tree_context {
@@ -42,6 +45,12 @@ struct tree_context {
     uint32_t *places;            /* by word id: where it is in `followers`, if it is there */
     size_t capacity;
 };
+
+/* Also for a number that is none. */
+static inline double at_least(double least, double number)
+{
+    return number > least ? number : least;
+}
 
 /* Context order, in which a context comes right before its descendants. */
 static inline int tree_compare_words(const word_id *a, const word_id *b)

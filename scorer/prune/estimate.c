@@ -27,11 +27,6 @@ struct estimator {
     struct context_writer *contexts;
 };
 
-static double at_least(double least, double number)
-{
-    return number > least ? number : least;
-}
-
 static void count_dropped_words_as_unknown(const struct vocabulary *vocabulary,
                                            struct tree_context *root)
 {

@@ -26,11 +26,6 @@ struct expecter {
     struct tree_writer writer;
 };
 
-static double positive_part(double number)
-{
-    return number > 0 ? number : 0;
-}
-
 static void guess_word_weights(struct expecter *expecter)
 {
     const struct description *description = &expecter->source->description;
@@ -88,7 +83,7 @@ static void count_followers(void *state, struct tree_context *context)
     struct tree_context *parent = context->parent;
     const double weight = expecter->entered[context->length].weight;
     const double flow =
-        positive_part(weight - context->count_in_children) + context->flow_in_children;
+        at_least(0, weight - context->count_in_children) + context->flow_in_children;
     const double backed_off = flow * expecter->entered[context->length].backoff;
     double remainder = 1;
     for (size_t i = 0; i < context->follower_count; i++) {
@@ -96,7 +91,7 @@ static void count_followers(void *state, struct tree_context *context)
         /* A float is shorter in the file. */
         follower->count =
             (float)(follower->count_in_children +
-                    follower->probability * positive_part(flow - follower->flow_in_children));
+                    follower->probability * at_least(0, flow - follower->flow_in_children));
         if (parent) {
             struct tree_follower *suffix = tree_follower_of(parent, follower->word);
             suffix->count_in_children += follower->count;
@@ -105,7 +100,7 @@ static void count_followers(void *state, struct tree_context *context)
         }
     }
     if (parent) {
-        context->unlisted_count = (float)(backed_off * positive_part(remainder));
+        context->unlisted_count = (float)(backed_off * at_least(0, remainder));
         parent->count_in_children += weight;
         parent->flow_in_children += backed_off;
     }

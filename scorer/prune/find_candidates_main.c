@@ -28,6 +28,8 @@ int main(int argc, char **argv)
         {"--words RULE", OPTION_TEXT, &word_rule, OPTIONAL, "all, if-room or by-count (if-room)"},
         {"--prune T...", OPTION_LIST, &thresholds, OPTIONAL, "count cut-offs by order"},
         {"--excluded FILE", OPTION_TEXT, &excluded_path, OPTIONAL, "from find-excluded"},
+        {"--for-small-pack", OPTION_FLAG, &settings.is_for_small_pack, OPTIONAL,
+         "weigh suggestions and bytes too"},
         {"--with-words", OPTION_FLAG, &settings.writes_words, OPTIONAL, "for one of the parts"},
         {"--output PREFIX", OPTION_TEXT, &settings.prefix, REQUIRED, "for rank-ngrams"},
     };

@@ -11,14 +11,14 @@ enum {
     /* While n-grams are being left out, a further bit is worth less than those that it displaces.
      */
     TIGHT_PROBABILITY_BITS = 6,
-    TIGHT_BACKOFF_BITS = 5,
+    TIGHT_BACKOFF_BITS = 4,
     /* A pack that leaves less than this part of its budget unused is as good as any. */
     CLOSE_ENOUGH = 500,
     /* After so many trials the search halves its range, which is slower but sure. */
     MOST_INTERPOLATIONS = 8,
 };
 
-static const double USUAL_BYTES_PER_NGRAM[] = {[PACK_SMALL] = 2.7, [PACK_FAST] = 11.5};
+static const double USUAL_BYTES_PER_NGRAM[] = {[PACK_SMALL] = 2.6, [PACK_FAST] = 11.5};
 
 struct trial {
     uint64_t ngrams, bytes;

@@ -69,13 +69,13 @@ declare_candidates() {
     candidates+=("$prefix")
 }
 
-# declare_ranking NAME MOST_NGRAMS WORD_RULE: ranks the n-grams into NAME/ranked.
+# declare_ranking NAME MOST_NGRAMS WORD_RULE [ARGUMENT]: ranks the n-grams into NAME/ranked.
 declare_ranking() {
     local name=$1 most=$2 word_rule=$3 part
     local -a candidates=() files
     choose_budget_source
     ! vocabulary_is_closed || word_rule=all
-    local -a find=(-- find-candidates --max-ngrams "$most" --words "$word_rule")
+    local -a find=(-- find-candidates --max-ngrams "$most" --words "$word_rule" "${@:4}")
     if ((${#expected_files[@]})); then
         declare_candidates "$name" 0 "${expected_files[@]}" "${find[@]}" --input "${expected_files[@]}"
     else

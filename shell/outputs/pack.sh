@@ -48,11 +48,13 @@ declare_pack() {
 }
 
 declare_sized_pack() {
+    local -a aim=()
     # Only so many are ranked: beside its value, an n-gram takes at least five bits.
     local most=$((pack_size / (${pack_bits:-5} + 5) * 8 + 64))
     ((most < ${max_ngrams:-most})) || most=${max_ngrams:-$most}
     setting pack_size "$pack_size"
-    declare_ranking sized "$most" by-count
+    [[ $pack_layout == fast ]] || aim=(--for-small-pack)
+    declare_ranking sized "$most" by-count "${aim[@]}"
     declare_pack_task --in "${source_files[@]}" "${ranked_files[@]}" \
         -- fit-pack "${source_flags[@]}" --ranked sized/ranked --size "$pack_size" \
         ${max_ngrams:+--max-ngrams "$max_ngrams"}
