@@ -19,7 +19,7 @@ enum {
 /* Followed by the raw form, then by each other form that differs from the one before it. */
 struct record {
     uint16_t raw_length, normalized_length, word_length;
-    bool needs_rules : 1, is_capital : 1, own_normalized : 1, own_word : 1;
+    bool needs_rules : 1, own_normalized : 1, own_word : 1;
 };
 
 #define FOR_EACH_LENGTH(f)                                                                         \
@@ -48,7 +48,6 @@ static uint32_t put_record(struct spellings *table, const struct spelling *spell
         .normalized_length = (uint16_t)spelling->normalized.length,
         .word_length = (uint16_t)spelling->word.length,
         .needs_rules = spelling->needs_rules,
-        .is_capital = spelling->is_capital,
         .own_normalized = !text_equal(spelling->normalized, spelling->raw),
         .own_word = !text_equal(spelling->word, spelling->normalized),
     };
@@ -73,8 +72,7 @@ static inline struct spelling read_record(const char *at)
     return (struct spelling){{raw, record.raw_length},
                              {normalized, record.normalized_length},
                              {word, record.word_length},
-                             record.needs_rules,
-                             record.is_capital};
+                             record.needs_rules};
 }
 
 struct spelling spellings_get(const struct spellings *table, uint32_t token)
@@ -101,8 +99,7 @@ static const struct spelling_slot *give_slot(struct spellings *table, uint32_t t
         i = (i + 1) & table->slot_mask;
     if (spelling.raw.length > KEY_INLINE_BYTES)
         key.tail |= table->record_offsets[token];
-    key.tail |= (uint64_t)spelling.needs_rules << TAIL_NEEDS_RULES_SHIFT;
-    key.tail |= (uint64_t)spelling.is_capital << TAIL_CAPITAL_SHIFT;
+    key.tail |= (uint64_t)spelling.needs_rules << TAIL_FLAG_SHIFT;
     key.tail |= (uint64_t)token << TAIL_TOKEN_SHIFT;
     table->slots[i] = key;
     return &table->slots[i];
@@ -147,7 +144,7 @@ static void reset(struct spellings *table)
     table->record_bytes = 0;
     for (uint32_t token = 0; token < TOKEN_FIRST_SPELLING; token++) {
         struct text marker = token_marker_text(token);
-        put_record(table, &(struct spelling){marker, marker, marker, false, false});
+        put_record(table, &(struct spelling){marker, marker, marker, false});
     }
     rebuild_slots(table, FIRST_SLOT_COUNT);
 }

@@ -12,16 +12,14 @@
 enum {
     KEY_INLINE_BYTES = 12,
     /* A slot's `tail`, from its lowest bit: four bytes of the key or the record's offset, the
-     * length code (one more than the length, so never 0), three flags, the token. */
+     * length code (one more than the length, so never 0), the needs_rules flag, the token. */
     TAIL_LENGTH_SHIFT = 32,
-    TAIL_NEEDS_RULES_SHIFT = 40,
-    TAIL_CAPITAL_SHIFT = 41,
-    TAIL_NO_ABBREVIATION_SHIFT = 42, /* set once that has been found out */
-    TAIL_TOKEN_SHIFT = 43,
+    TAIL_FLAG_SHIFT = 40,
+    TAIL_TOKEN_SHIFT = 41,
     LONG_KEY_CODE = 0xff,
 };
 
-/* Also a key, whose flags and token are 0. */
+/* Also a key, whose flag and token are 0. */
 struct spelling_slot {
     uint64_t head, tail;
 };
@@ -37,7 +35,7 @@ struct spellings {
 
 struct spelling {
     struct text raw, normalized, word;
-    bool needs_rules, is_capital;
+    bool needs_rules;
 };
 
 struct spellings spellings_create(size_t budget_bytes);
@@ -86,7 +84,7 @@ static inline size_t spellings_home(struct spelling_slot key, size_t slot_mask)
 static inline bool spellings_slot_is_plainly(const struct spelling_slot *slot,
                                              struct spelling_slot key)
 {
-    return !((slot->head ^ key.head) | (slot->tail ^ key.tail) << (64 - TAIL_CAPITAL_SHIFT));
+    return !((slot->head ^ key.head) | (slot->tail ^ key.tail) << (64 - TAIL_TOKEN_SHIFT));
 }
 
 /* NULL if the raw form, whose key and home slot these are, is not in the table. */
@@ -116,9 +114,9 @@ static inline uint32_t spellings_slot_token(const struct spelling_slot *slot)
     return (uint32_t)(slot->tail >> TAIL_TOKEN_SHIFT);
 }
 
-static inline bool spellings_slot_has(const struct spelling_slot *slot, unsigned flag_shift)
+static inline bool spellings_slot_needs_rules(const struct spelling_slot *slot)
 {
-    return slot->tail >> flag_shift & 1;
+    return slot->tail >> TAIL_FLAG_SHIFT & 1;
 }
 
 #endif

@@ -113,51 +113,37 @@ ALWAYS_INLINE void put_known(struct output *output, uint32_t token, size_t endin
     }
 }
 
-/* The rules of `words` must judge a stop inside a line, unless it stands between a word that is no
- * abbreviation and an ASCII capital. */
-ALWAYS_INLINE bool has_doubtful_stop(const struct window *window, const struct lookup *lookup,
-                                     const struct spelling_slot *slot)
-{
-    uint8_t next = (uint8_t)window->bytes[window->starts[lookup - window->lookups + 1]];
-    bool is_sure =
-        ((uint8_t)(next - 'A') <= 'Z' - 'A') & spellings_slot_has(slot, TAIL_NO_ABBREVIATION_SHIFT);
-    return (lookup->ending == ENDING_INNER_STOP) & !is_sure;
-}
-
-/* Whether the doubt was only that nobody had yet looked for the word among the abbreviations. */
-static bool settle_stop(struct window_reader *reader, const struct window *window,
-                        const struct lookup *lookup, const struct spelling_slot *slot)
-{
-    if (spellings_slot_has(slot, TAIL_NO_ABBREVIATION_SHIFT))
-        return false;
-    struct text raw =
-        word_in_field(window, (size_t)(lookup - window->lookups), lookup->ending, TOKENIZER_WORDS);
-    if (spillgram_may_be_abbreviation(&reader->scanner.source, raw))
-        return false;
-    reader->table.slots[slot - reader->table.slots].tail |= UINT64_C(1)
-                                                            << TAIL_NO_ABBREVIATION_SHIFT;
-    return !has_doubtful_stop(window, lookup, slot);
-}
-
 /* NULL if the field is not a known word that needs no rules. */
-ALWAYS_INLINE const struct spelling_slot *find_slot(struct window_reader *reader,
+ALWAYS_INLINE const struct spelling_slot *find_slot(const struct window_reader *reader,
                                                     const struct window *window,
                                                     const struct lookup *lookup,
                                                     enum tokenizer_kind kind)
 {
     __builtin_prefetch(lookup[PREFETCH_FIELDS].home);
-    const struct spelling_slot *slot = lookup->home;
-    if (UNLIKELY(!spellings_slot_is_plainly(slot, lookup->key))) {
-        struct text raw =
-            word_in_field(window, (size_t)(lookup - window->lookups), lookup->ending, kind);
-        slot = spellings_probe(&reader->table, slot, lookup->key, raw);
-        if (!slot || spellings_slot_has(slot, TAIL_NEEDS_RULES_SHIFT))
-            return NULL;
-    }
-    if (kind == TOKENIZER_WORDS && UNLIKELY(has_doubtful_stop(window, lookup, slot)) &&
-        !settle_stop(reader, window, lookup, slot))
-        return NULL;
-    return slot;
+    if (LIKELY(spellings_slot_is_plainly(lookup->home, lookup->key)))
+        return lookup->home;
+    struct text raw =
+        word_in_field(window, (size_t)(lookup - window->lookups), lookup->ending, kind);
+    const struct spelling_slot *slot =
+        spellings_probe(&reader->table, lookup->home, lookup->key, raw);
+    return slot && !spellings_slot_needs_rules(slot) ? slot : NULL;
+}
+
+/* The rules of `words` must judge a stop inside a line, unless it stands between a word that is no
+ * abbreviation and an ASCII capital. */
+static bool is_sure_end(struct scanner *scanner, const struct window *window, size_t field)
+{
+    size_t ending = window->lookups[field].ending;
+    char next = window->bytes[window->starts[field + 1]];
+    return ending != ENDING_INNER_STOP ||
+           (next >= 'A' && next <= 'Z' &&
+            !spillgram_may_be_abbreviation(scanner, word_in_field(window, field, ending, TOKENIZER_WORDS)));
+}
+
+static inline void note_word_in(struct scanner *scanner, const struct window *window, size_t field)
+{
+    struct text word = word_in_field(window, field, 0, TOKENIZER_WORDS);
+    scanner_note_word(scanner, character_at(&scanner->source, word.bytes).traits & CHARACTER_CAPITAL);
 }
 
 /* Takes fields for as long as they are known words, and returns the first that is not. */
@@ -170,26 +156,26 @@ ALWAYS_INLINE size_t take_known(struct window_reader *reader, const struct windo
         lookup < end ? find_slot(reader, window, lookup, kind) : NULL;
     if (!slot)
         return field;
-    uint64_t first_tail = 0; /* of the slot of the sentence's first word */
-    if (kind == TOKENIZER_WORDS) {
+    if (kind == TOKENIZER_WORDS)
         scanner_pay_markers(scanner);
-        scanner_note_word(scanner, spellings_slot_has(slot, TAIL_CAPITAL_SHIFT));
-        first_tail = (uint64_t)(scanner->first_word == FIRST_WORD_CAPITAL) << TAIL_CAPITAL_SHIFT;
-    }
     struct output output = {scanner->out, scanner->owes_opener, scanner->findings.line_ends};
+    size_t opening = field; /* the first field that is taken of the latest sentence */
     do {
-        first_tail ^= (first_tail ^ slot->tail) & -(uint64_t)output.owes_opener;
+        if (kind == TOKENIZER_WORDS && UNLIKELY(lookup->ending & ENDING_STOP)) {
+            if (!is_sure_end(scanner, window, (size_t)(lookup - window->lookups)))
+                break;
+            scanner->first_word = FIRST_WORD_TO_COME;
+            opening = (size_t)(lookup - window->lookups) + 1;
+        }
         put_known(&output, spellings_slot_token(slot), lookup->ending, kind);
     } while (++lookup < end && (slot = find_slot(reader, window, lookup, kind)));
     scanner->out = output.out;
     scanner->owes_opener = output.owes_opener;
     scanner->findings.line_ends = output.line_ends;
-    if (kind == TOKENIZER_WORDS) {
-        scanner->first_word = output.owes_opener                     ? FIRST_WORD_TO_COME
-                              : first_tail >> TAIL_CAPITAL_SHIFT & 1 ? FIRST_WORD_CAPITAL
-                                                                     : FIRST_WORD_OTHER;
-    }
-    return (size_t)(lookup - window->lookups);
+    field = (size_t)(lookup - window->lookups);
+    if (kind == TOKENIZER_WORDS && scanner->first_word == FIRST_WORD_TO_COME && opening < field)
+        note_word_in(scanner, window, opening);
+    return field;
 }
 
 ALWAYS_INLINE void take_fields(struct window_reader *reader, struct text text,
@@ -216,7 +202,7 @@ ALWAYS_INLINE void take_fields(struct window_reader *reader, struct text text,
     scanner->cursor = text.bytes + window.starts[window.count];
 }
 
-bool window_read(struct window_reader *reader)
+HOT_LOOPS bool window_read(struct window_reader *reader)
 {
     struct scanner *scanner = &reader->scanner;
     size_t length = min_u64((size_t)(scanner->source.end - scanner->cursor), WINDOW_BYTES);
@@ -239,7 +225,7 @@ bool window_read(struct window_reader *reader)
 static const struct spelling_slot *learn_word(struct window_reader *reader, struct text raw,
                                               unsigned flags)
 {
-    struct spelling spelling = {raw, raw, raw, flags & WORD_NEEDS_RULES, flags & WORD_CAPITAL};
+    struct spelling spelling = {raw, raw, raw, flags & WORD_NEEDS_RULES};
     struct folded folded;
     if (reader->scanner.kind == TOKENIZER_WHITESPACE) {
         if (raw.length > WORD_MAX_BYTES)

@@ -1,5 +1,6 @@
 #include "lib/text/reader.h"
 
+#include "lib/text/stops.h"
 #include "lib/text/unspaced.h"
 
 #if defined(__SSE2__)
@@ -75,20 +76,22 @@ static struct text usual_spelling(struct text_reader *reader, const struct text_
     return keep(reader, candidates[best]);
 }
 
-static void append(struct text_reader *reader, uint32_t number)
+static inline void append_marker(struct text_reader *reader, uint32_t marker)
+{
+    struct text text = token_marker_text(marker);
+    reader->tokens[reader->count++] = (struct text_token){marker, text, text};
+}
+
+/* An item gives a TOKEN_START together with the word after it. */
+static void append_word(struct text_reader *reader, const struct text_token *word)
 {
     struct text_token *token = &reader->tokens[reader->count++];
-    if (number < TOKEN_FIRST_SPELLING) {
-        struct text marker = token_marker_text(number);
-        *token = (struct text_token){number, marker, marker};
-    } else {
-        *token = reader->item_words[number - TOKEN_FIRST_SPELLING];
-        if (reader->settings.keep_case)
-            token->word = reader->after_start && reader->lexicon.log_probability
-                              ? usual_spelling(reader, token)
-                              : token->spelling;
+    *token = *word;
+    if (reader->settings.keep_case) {
+        bool is_first = token > reader->tokens && token[-1].marker == TOKEN_START;
+        token->word = is_first && reader->lexicon.log_probability ? usual_spelling(reader, word)
+                                                                  : word->spelling;
     }
-    reader->after_start = number == TOKEN_START;
 }
 
 static void take_item(struct text_reader *reader)
@@ -102,9 +105,26 @@ static void take_item(struct text_reader *reader)
         spillgram_scanner_finish(scanner);
     else
         scanner_scan(scanner, scanner->cursor + 1, scanner->kind);
-    for (const uint32_t *number = numbers; number < scanner->out; number++)
-        append(reader, *number);
+    for (const uint32_t *number = numbers; number < scanner->out; number++) {
+        if (*number < TOKEN_FIRST_SPELLING)
+            append_marker(reader, *number);
+        else
+            append_word(reader, &reader->item_words[*number - TOKEN_FIRST_SPELLING]);
+    }
     scanner->out = NULL;
+}
+
+/* Zeros stand for what is past the end. */
+ALWAYS_INLINE block block_at(const char *at, const char *end)
+{
+    if (UNLIKELY(end - at < BLOCK_BYTES)) {
+        block last = {0};
+        memcpy(&last, at, (size_t)(end - at));
+        return last;
+    }
+    block bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    return bytes;
 }
 
 /* How many bytes from the first on are set. */
@@ -121,48 +141,85 @@ static inline size_t count_leading(block matches)
 #endif
 }
 
-/* The quick way through the middle of a sentence: takes short ASCII words for as long as a space
- * follows each, or under `words` a comma. */
-ALWAYS_INLINE void take_plain_words(struct text_reader *reader, enum tokenizer_kind kind)
+/* The bytes that part words under `words` and do nothing else, whatever the language. */
+static const bool only_parts_words[256] = {
+    [' '] = true, [','] = true, ['('] = true, [')'] = true, ['"'] = true, ['/'] = true};
+
+/* Whether the rules would take the ASCII letters before a line end, or before a dot and a
+ * separator, as a word, and need know nothing of it for the dot. */
+static bool is_plain_last_word(struct scanner *scanner, struct text word)
+{
+    const char *next = text_end(word), *end = scanner->source.end;
+    if (!word.length || next == end || *next == '\n')
+        return word.length;
+    if (scanner->kind != TOKENIZER_WORDS || *next != '.')
+        return false;
+    if (next + 1 == end || next[1] == '\n')
+        return next + 1 < end || scanner->mode != TEXT_TYPING;
+    bool may_be_dotted = scanner->stopped.after_stop && word.bytes[-1] != ' '; /* as in "f.eks." */
+    return end - next > 2 && next[1] == ' ' && next[2] >= 'A' && next[2] <= 'Z' &&
+           !may_be_dotted && !spillgram_may_be_abbreviation(scanner, word);
+}
+
+/* The quick way: takes short ASCII words and the plain punctuation between them, and stops at
+ * whatever needs the rules. */
+ALWAYS_INLINE void take_plain_words(struct text_reader *reader, enum tokenizer_kind kind, bool folds)
 {
     struct scanner *scanner = &reader->scanner;
     const char *at = scanner->cursor, *end = scanner->source.end;
-    struct text_token *token = reader->tokens + reader->count;
+    struct text_token *token = reader->tokens + reader->count, *first = token;
     char *lower = reader->bytes + reader->byte_count;
-    const bool folds = kind == TOKENIZER_WORDS && !reader->settings.keep_case;
-    const int8_t special_capital = scanner->source.language->has_dotless_i ? 'I' : 0;
-    while (at < end && token < reader->tokens + PLAIN_TOKENS) {
-        char tail[BLOCK_BYTES + 1];
-        const char *from = at;
-        if (UNLIKELY(end - at <= BLOCK_BYTES))
-            from = memcpy(memset(tail, ' ', sizeof tail), at, (size_t)(end - at));
-        block bytes;
-        memcpy(&bytes, from, sizeof bytes);
+    const block special = (block){0} + (int8_t)(scanner->source.language->has_dotless_i ? 'I' : 0);
+    for (bool goes_on = true; goes_on && token < reader->tokens + PLAIN_TOKENS;) {
+        block bytes = block_at(at, end);
         block small = bytes | 0x20;
-        size_t length = count_leading(kind == TOKENIZER_WORDS ? (small >= 'a') & (small <= 'z') &
-                                                                    (bytes != special_capital)
-                                                              : (bytes > ' ') & (bytes != '<'));
-        bool is_comma = kind == TOKENIZER_WORDS && from[length] == ',';
-        if (from[length] != ' ' && !is_comma)
-            break;
+        size_t length = count_leading(kind == TOKENIZER_WORDS
+                                          ? (small >= 'a') & (small <= 'z') & (bytes != special)
+                                          : (bytes > ' ') & (bytes != '<'));
         struct text spelling = {at, length};
+        goes_on = at + length < end && (kind == TOKENIZER_WORDS ? only_parts_words[(uint8_t)at[length]] : at[length] == ' ');
+        if (UNLIKELY(!goes_on) && !is_plain_last_word(scanner, spelling))
+            break;
         *token = (struct text_token){TOKEN_FIRST_SPELLING, spelling, spelling};
         if (folds) {
             token->word.bytes = memcpy(lower, &small, sizeof small);
             lower += length;
         }
         token += length > 0;
-        scanner->field_has_skip &= is_comma && !length;
-        at += length + (at + length < end);
+        at += length + goes_on;
     }
+    if (token > first)
+        scanner_note_word(scanner, *first->spelling.bytes <= 'Z');
+    else if (scanner->field_has_skip)
+        scanner->field_has_skip = !memchr(scanner->cursor, ' ', (size_t)(at - scanner->cursor));
     scanner->cursor = at;
     reader->count = (size_t)(token - reader->tokens);
     reader->byte_count = (size_t)(lower - reader->bytes);
 }
 
+/* The markers that are owed go before the words, and are taken back if there are none. */
+static void take_plain_stretch(struct text_reader *reader)
+{
+    struct scanner *scanner = &reader->scanner;
+    size_t before_markers = reader->count;
+    if (scanner->owes_opener)
+        append_marker(reader, TOKEN_START);
+    if (scanner->owes_skip)
+        append_marker(reader, TOKEN_SKIP);
+    size_t before_words = reader->count;
+    if (scanner->kind == TOKENIZER_WHITESPACE)
+        take_plain_words(reader, TOKENIZER_WHITESPACE, false);
+    else
+        take_plain_words(reader, TOKENIZER_WORDS, !reader->settings.keep_case);
+    if (reader->count == before_words)
+        reader->count = before_markers;
+    else
+        scanner->owes_opener = scanner->owes_skip = false;
+}
+
 static bool has_room_for_item(const struct text_reader *reader)
 {
-    return reader->count <= PLAIN_TOKENS &&
+    return reader->count + 2 <= PLAIN_TOKENS &&
            reader->byte_count + PLAIN_TOKENS * BLOCK_BYTES + ITEM_MAX_BYTES <= sizeof reader->bytes;
 }
 
@@ -171,10 +228,8 @@ size_t spillgram_text_reader_next(struct text_reader *reader)
     const struct scanner *scanner = &reader->scanner;
     reader->count = reader->byte_count = 0;
     while (!reader->at_end && has_room_for_item(reader)) {
-        if (scanner->kind == TOKENIZER_WHITESPACE && !scanner->owes_opener)
-            take_plain_words(reader, TOKENIZER_WHITESPACE);
-        else if (scanner->first_word != FIRST_WORD_TO_COME && !scanner->owes_skip)
-            take_plain_words(reader, TOKENIZER_WORDS);
+        if (scanner->kind != TOKENIZER_LEGACY && !(reader->settings.keep_case && scanner->owes_opener))
+            take_plain_stretch(reader);
         take_item(reader);
     }
     return reader->count;
@@ -193,7 +248,7 @@ void spillgram_text_reader_init(struct text_reader *reader, const struct text_se
 void spillgram_text_reader_start(struct text_reader *reader, struct text text, enum text_mode mode)
 {
     spillgram_scanner_start(&reader->scanner, text, mode);
-    reader->at_end = reader->after_start = false;
+    reader->at_end = false;
 }
 
 bool spillgram_text_reader_in_sentence(const struct text_reader *reader)

@@ -29,7 +29,7 @@ struct text_reader {
     struct text_settings settings;
     struct text_lexicon lexicon;
     struct scanner scanner;
-    bool at_end, after_start;
+    bool at_end;
     size_t count, item_word_count, byte_count;
     struct text_token item_words[ITEM_MAX_WORDS];
     char bytes[6 << 10];

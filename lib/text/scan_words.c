@@ -88,7 +88,7 @@ static void take_apostrophe(struct scanner *scanner, struct character apostrophe
     const char *end = apostrophe.after;
     for (; next.traits & CHARACTER_IN_RUN; next = character_at(&scanner->source, end))
         end = next.after;
-    first.traits |= CHARACTER_FOLDS;
+    first.traits = (first.traits | CHARACTER_FOLDS) & ~(unsigned)CHARACTER_CAPITAL;
     if (!(next.traits & CHARACTER_APOSTROPHE) && is_elision(scanner, end))
         take_run(scanner, first, until);
     else

@@ -6,6 +6,7 @@ void spillgram_scanner_init(struct scanner *scanner, const struct text_settings 
     scanner->kind = settings->kind;
     scanner->number_word = number_word;
     scanner->cut_words = cut_words;
+    scanner->has_abbreviation_bits = false;
     spillgram_source_init(&scanner->source, settings);
     spillgram_scanner_start(scanner, text_of(""), TEXT_WHOLE);
 }

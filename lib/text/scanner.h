@@ -71,6 +71,9 @@ struct scanner {
     const char *no_mail_before; /* how far the search for an e-mail address has failed */
     const char *unfinished;     /* the start of a word that reaches the text's end, or that end */
     struct tokenizer_findings findings;
+    /* A bit for each hash of a title or abbreviation, set when they are first needed. */
+    bool has_abbreviation_bits;
+    uint32_t abbreviation_bits[64];
     struct text_source source;
 };
 

@@ -22,6 +22,43 @@ static bool is_ordinal(const struct list_key *key)
            (*key->capitalized && is_made_of(key->lower, "ivxı"));
 }
 
+/* The same for an ASCII word in any letter case. */
+static unsigned abbreviation_bit(struct text word)
+{
+    unsigned first = (uint8_t)word.bytes[0] | 0x20, last = (uint8_t)text_end(word)[-1] | 0x20;
+    return ((first % 32 * 32 + last % 32) * 2 + (unsigned)word.length * 613) % 2048;
+}
+
+static void set_abbreviation_bits(struct scanner *scanner)
+{
+    const struct language *own = scanner->source.language, *any = &spillgram_any_language;
+    const char *lists[] = {own->titles, own->abbreviations, any->titles, any->abbreviations};
+    memset(scanner->abbreviation_bits, 0, sizeof scanner->abbreviation_bits);
+    for (size_t i = 0; i < LENGTH_OF(lists); i++) {
+        for (const char *at = lists[i]; at && *at; at += *at == ' ') {
+            struct text entry = {at, strcspn(at, " ")};
+            unsigned bit = abbreviation_bit(entry);
+            scanner->abbreviation_bits[bit / 32] |= 1U << bit % 32;
+            at += entry.length;
+        }
+    }
+    scanner->has_abbreviation_bits = true;
+}
+
+bool spillgram_may_be_abbreviation(struct scanner *scanner, struct text word)
+{
+    uint8_t all = 0;
+    for (size_t i = 0; i < word.length; i++)
+        all |= (uint8_t)word.bytes[i];
+    if (all >= 0x80 || word.length == 1 ||
+        (scanner->source.language->has_ordinal_stops && strchr("IVX", word.bytes[0])))
+        return true;
+    if (UNLIKELY(!scanner->has_abbreviation_bits))
+        set_abbreviation_bits(scanner);
+    unsigned bit = abbreviation_bit(word);
+    return scanner->abbreviation_bits[bit / 32] >> bit % 32 & 1;
+}
+
 static enum dot dot_after(struct text_source *source, struct text word, bool before_digit)
 {
     const struct language *own = source->language, *any = &spillgram_any_language;
@@ -34,11 +71,6 @@ static enum dot dot_after(struct text_source *source, struct text word, bool bef
     if (list_key_is_in(&key, own->abbreviations) || list_key_is_in(&key, any->abbreviations))
         return DOT_ENDS_BEFORE_OPENING_WORD;
     return DOT_ENDS;
-}
-
-bool spillgram_may_be_abbreviation(struct text_source *source, struct text word)
-{
-    return dot_after(source, word, false) != DOT_ENDS;
 }
 
 /* "It" in "It's" is one, and "A" in "A. Orlen" is not. */
@@ -84,7 +116,8 @@ static bool sentence_goes_on(struct scanner *scanner, const struct stopped_run *
     enum dot dot = DOT_ENDS;
     if (dotted->dotted_start != dotted->run.bytes)
         dot = dot_after(source, text_between(dotted->dotted_start, text_end(dotted->run)), false);
-    if (dot == DOT_ENDS)
+    bool is_by_digit = (next | (source->language->has_ordinal_stops ? dotted->traits : 0)) & CHARACTER_DIGIT;
+    if (dot == DOT_ENDS && (is_by_digit || spillgram_may_be_abbreviation(scanner, dotted->run)))
         dot = dot_after(source, dotted->run, next & CHARACTER_DIGIT);
     return dot == DOT_ENDS_NOTHING || (dot != DOT_ENDS && !is_opening_word(source, start));
 }

@@ -6,7 +6,7 @@
 
 /* Takes the stop at the cursor, with the stops and closers after it. */
 void spillgram_take_stops(struct scanner *scanner, struct character first);
-/* False if a dot after this word, alone in its field, ends the sentence before any capital. */
-bool spillgram_may_be_abbreviation(struct text_source *source, struct text word);
+/* A quick test. False only if a dot after this word of letters is an ordinary one. */
+bool spillgram_may_be_abbreviation(struct scanner *scanner, struct text word);
 
 #endif

@@ -17,8 +17,11 @@ enum {
 /* "<s>", "</s>", "<skip>", "<unk>", or "" for TOKEN_BREAK. */
 static inline struct text token_marker_text(uint32_t marker)
 {
-    static const char texts[TOKEN_FIRST_SPELLING][8] = {"", "<s>", "</s>", "<skip>", "<unk>"};
-    return text_of(texts[marker]);
+    static const struct {
+        char bytes[7];
+        uint8_t length;
+    } texts[TOKEN_FIRST_SPELLING] = {{"", 0}, {"<s>", 3}, {"</s>", 4}, {"<skip>", 6}, {"<unk>", 5}};
+    return (struct text){texts[marker].bytes, texts[marker].length};
 }
 
 enum text_mode {

@@ -204,7 +204,7 @@ class Words:
             if item == END:
                 capital = None
             elif item not in (None, SKIP) and capital is None:
-                capital = is_capital(line[start + bool(is_elision)])
+                capital = is_capital(line[start])
             if item:
                 yield item
         yield END

@@ -55,7 +55,7 @@ static double mean_displacement(size_t length, size_t place)
     for (uint32_t number = 0; number < count; number++) {
         struct text word = numbered_word(bytes, length, place, number);
         const struct spelling_slot *slot =
-            spellings_add(&table, &(struct spelling){word, word, word, false, false});
+            spellings_add(&table, &(struct spelling){word, word, word, false});
         CHECK(slot == spellings_find(&table, word));
         size_t home = spellings_home(spellings_key(word), table.slot_mask);
         total += ((size_t)(slot - table.slots) - home) & table.slot_mask;
@@ -73,6 +73,12 @@ static void words_with_a_common_prefix_or_suffix_spread_over_the_table(void)
             CHECK(mean_displacement(lengths[i], (lengths[i] - 5) * half / 2) < 0.7);
 }
 
+static struct tokenizer *open_newest(enum tokenizer_kind kind)
+{
+    struct text_settings settings = spillgram_text_settings_newest(kind);
+    return tokenizer_open(&settings, TOKENIZER_MIN_BUDGET);
+}
+
 static size_t read_string(struct tokenizer *tokenizer, const char *string, uint32_t *tokens)
 {
     static char padded[100 + MAPPED_PADDING_BYTES];
@@ -83,7 +89,7 @@ static size_t read_string(struct tokenizer *tokenizer, const char *string, uint3
 
 static void forgetting_keeps_the_tokens_asked_for(void)
 {
-    struct tokenizer *tokenizer = tokenizer_create(TOKENIZER_WORDS, TOKENIZER_MIN_BUDGET);
+    struct tokenizer *tokenizer = open_newest(TOKENIZER_WORDS);
     uint32_t tokens[TOKENIZER_MIN_CAPACITY];
     CHECK(read_string(tokenizer, "one two Incomprehensible’s", tokens) == 5);
     uint32_t kept[] = {tokens[3], TOKEN_START, tokens[2], tokens[3]};
@@ -103,7 +109,7 @@ static void no_read_passes_its_capacity(void)
     const size_t lines = 10000;
     char *text = allocate(lines + MAPPED_PADDING_BYTES, 1);
     memset(text, '\n', lines);
-    struct tokenizer *tokenizer = tokenizer_create(TOKENIZER_WHITESPACE, TOKENIZER_MIN_BUDGET);
+    struct tokenizer *tokenizer = open_newest(TOKENIZER_WHITESPACE);
     for (size_t capacity = TOKENIZER_MIN_CAPACITY; capacity < 7000; capacity += 7) {
         uint32_t *tokens = allocate(capacity, sizeof *tokens);
         size_t total = 0;
