@@ -137,13 +137,15 @@ static bool is_sure_end(struct scanner *scanner, const struct window *window, si
     char next = window->bytes[window->starts[field + 1]];
     return ending != ENDING_INNER_STOP ||
            (next >= 'A' && next <= 'Z' &&
-            !spillgram_may_be_abbreviation(scanner, word_in_field(window, field, ending, TOKENIZER_WORDS)));
+            !spillgram_may_be_abbreviation(scanner,
+                                           word_in_field(window, field, ending, TOKENIZER_WORDS)));
 }
 
 static inline void note_word_in(struct scanner *scanner, const struct window *window, size_t field)
 {
     struct text word = word_in_field(window, field, 0, TOKENIZER_WORDS);
-    scanner_note_word(scanner, character_at(&scanner->source, word.bytes).traits & CHARACTER_CAPITAL);
+    scanner_note_word(scanner,
+                      character_at(&scanner->source, word.bytes).traits & CHARACTER_CAPITAL);
 }
 
 /* Takes fields for as long as they are known words, and returns the first that is not. */
@@ -202,7 +204,7 @@ ALWAYS_INLINE void take_fields(struct window_reader *reader, struct text text,
     scanner->cursor = text.bytes + window.starts[window.count];
 }
 
-HOT_LOOPS bool window_read(struct window_reader *reader)
+bool window_read(struct window_reader *reader)
 {
     struct scanner *scanner = &reader->scanner;
     size_t length = min_u64((size_t)(scanner->source.end - scanner->cursor), WINDOW_BYTES);

@@ -157,13 +157,14 @@ static bool is_plain_last_word(struct scanner *scanner, struct text word)
     if (next + 1 == end || next[1] == '\n')
         return next + 1 < end || scanner->mode != TEXT_TYPING;
     bool may_be_dotted = scanner->stopped.after_stop && word.bytes[-1] != ' '; /* as in "f.eks." */
-    return end - next > 2 && next[1] == ' ' && next[2] >= 'A' && next[2] <= 'Z' &&
-           !may_be_dotted && !spillgram_may_be_abbreviation(scanner, word);
+    return end - next > 2 && next[1] == ' ' && next[2] >= 'A' && next[2] <= 'Z' && !may_be_dotted &&
+           !spillgram_may_be_abbreviation(scanner, word);
 }
 
 /* The quick way: takes short ASCII words and the plain punctuation between them, and stops at
  * whatever needs the rules. */
-ALWAYS_INLINE void take_plain_words(struct text_reader *reader, enum tokenizer_kind kind, bool folds)
+ALWAYS_INLINE void take_plain_words(struct text_reader *reader, enum tokenizer_kind kind,
+                                    bool folds)
 {
     struct scanner *scanner = &reader->scanner;
     const char *at = scanner->cursor, *end = scanner->source.end;
@@ -177,7 +178,9 @@ ALWAYS_INLINE void take_plain_words(struct text_reader *reader, enum tokenizer_k
                                           ? (small >= 'a') & (small <= 'z') & (bytes != special)
                                           : (bytes > ' ') & (bytes != '<'));
         struct text spelling = {at, length};
-        goes_on = at + length < end && (kind == TOKENIZER_WORDS ? only_parts_words[(uint8_t)at[length]] : at[length] == ' ');
+        goes_on =
+            at + length < end &&
+            (kind == TOKENIZER_WORDS ? only_parts_words[(uint8_t)at[length]] : at[length] == ' ');
         if (UNLIKELY(!goes_on) && !is_plain_last_word(scanner, spelling))
             break;
         *token = (struct text_token){TOKEN_FIRST_SPELLING, spelling, spelling};
@@ -228,7 +231,8 @@ size_t spillgram_text_reader_next(struct text_reader *reader)
     const struct scanner *scanner = &reader->scanner;
     reader->count = reader->byte_count = 0;
     while (!reader->at_end && has_room_for_item(reader)) {
-        if (scanner->kind != TOKENIZER_LEGACY && !(reader->settings.keep_case && scanner->owes_opener))
+        if (scanner->kind != TOKENIZER_LEGACY &&
+            !(reader->settings.keep_case && scanner->owes_opener))
             take_plain_stretch(reader);
         take_item(reader);
     }

@@ -116,7 +116,8 @@ static bool sentence_goes_on(struct scanner *scanner, const struct stopped_run *
     enum dot dot = DOT_ENDS;
     if (dotted->dotted_start != dotted->run.bytes)
         dot = dot_after(source, text_between(dotted->dotted_start, text_end(dotted->run)), false);
-    bool is_by_digit = (next | (source->language->has_ordinal_stops ? dotted->traits : 0)) & CHARACTER_DIGIT;
+    bool is_by_digit =
+        (next | (source->language->has_ordinal_stops ? dotted->traits : 0)) & CHARACTER_DIGIT;
     if (dot == DOT_ENDS && (is_by_digit || spillgram_may_be_abbreviation(scanner, dotted->run)))
         dot = dot_after(source, dotted->run, next & CHARACTER_DIGIT);
     return dot == DOT_ENDS_NOTHING || (dot != DOT_ENDS && !is_opening_word(source, start));

@@ -17,9 +17,19 @@ enum {
 };
 
 static const char *const all_settings[] = {
-    "words", "words-2", "whitespace", "whitespace-2", "legacy", "words-2,locale=en,emoji",
-    "words-2,locale=tr", "words-2,locale=nl", "words-2,locale=el", "words-2,locale=hy",
-    "words-2,locale=uk", "words-2,locale=ja", "words-2,locale=de,case=keep",
+    "words",
+    "words-2",
+    "whitespace",
+    "whitespace-2",
+    "legacy",
+    "words-2,locale=en,emoji",
+    "words-2,locale=tr",
+    "words-2,locale=nl",
+    "words-2,locale=el",
+    "words-2,locale=hy",
+    "words-2,locale=uk",
+    "words-2,locale=ja",
+    "words-2,locale=de,case=keep",
 };
 
 static size_t read_all(struct tokenizer *tokenizer, struct text text, uint32_t *tokens)
@@ -71,7 +81,9 @@ static void check_reader(const struct text_settings *settings, struct text text,
         for (const struct text_token *token = reader.tokens; batch--; token++, done++) {
             struct text spelling = tokenizer_spelling(tokenizer, tokens[done]);
             assert(text_equal(token->spelling, spelling));
-            assert(text_equal(token->word, settings->keep_case ? spelling : tokenizer_word(tokenizer, tokens[done])));
+            assert(text_equal(token->word, settings->keep_case
+                                               ? spelling
+                                               : tokenizer_word(tokenizer, tokens[done])));
         }
     }
     assert(done == count);
@@ -88,7 +100,8 @@ static float arbitrary_log_probability(const void *model, struct text word, bool
 static void check_completing(const struct text_settings *settings, struct text text)
 {
     struct text_reader reader;
-    spillgram_text_reader_init(&reader, settings, &(struct text_lexicon){arbitrary_log_probability, NULL});
+    spillgram_text_reader_init(&reader, settings,
+                               &(struct text_lexicon){arbitrary_log_probability, NULL});
     struct text unfinished = spillgram_text_reader_start_completing(&reader, text);
     assert(!unfinished.length || text_end(unfinished) == text_end(text));
     for (size_t batch; (batch = spillgram_text_reader_next(&reader));)

@@ -157,7 +157,8 @@ static void a_stop_after_a_title_or_an_initial_ends_nothing(void)
     SENTENCE("In St. Louis and ST. PAUL, e.g. The Mall", "in st louis and st paul e g the mall");
     SENTENCE("By J. A. Orlen, É. Zola and the U.S. Army", "by j a orlen é zola and the u s army");
     SENTENCE("See No. 5 of Jan. 12", "see no <skip> of jan <skip>");
-    SENTENCE("It took 5 ms. Go. I said no. Then", "it took <skip> ms" THEN "go" THEN "i said no" THEN "then");
+    SENTENCE("It took 5 ms. Go. I said no. Then",
+             "it took <skip> ms" THEN "go" THEN "i said no" THEN "then");
     SENTENCE("So do I. It's in the U.S. The end", "so do i" THEN "it's in the u s" THEN "the end");
     SENTENCE("Ask the Dr.\nNow Mr? Yes", "ask the dr" THEN "now mr" THEN "yes");
     TYPED("Dear Mr. ", "<s> dear mr ...");
@@ -225,8 +226,11 @@ static void unspaced_scripts_are_cut_by_icu(void)
 
 static void emoji_are_words_on_request(void)
 {
-    UNDER("words-2,emoji", "Hi😀😀 👍🏽👩\u200d❤\ufe0f\u200d👨 🇫🇷🇩🇪 1\ufe0f\u20e3 © ©\ufe0f ♪",
-          "<s> hi 😀 😀 👍🏽 👩\u200d❤\ufe0f\u200d👨 🇫🇷 🇩🇪 1\ufe0f\u20e3 ©\ufe0f </s>");
+    UNDER("words-2,emoji",
+          "Hi😀😀 👍🏽👩\u200d❤\ufe0f\u200d👨 🇫🇷🇩🇪 1\ufe0f\u20e3 © ©\ufe0f "
+          "♪",
+          "<s> hi 😀 😀 👍🏽 👩\u200d❤\ufe0f\u200d👨 🇫🇷 🇩🇪 1\ufe0f\u20e3 ©\ufe0f "
+          "</s>");
 }
 
 static float small_model(const void *model, struct text word, bool after_start)
@@ -234,7 +238,7 @@ static float small_model(const void *model, struct text word, bool after_start)
     static const struct {
         const char *word;
         float alone, after_start;
-    } words[] = {{"東", -2, -2},   {"東京", -3, -3}, {"京都", -2, -2}, {"都", -4, -4},
+    } words[] = {{"東", -2, -2},  {"東京", -3, -3}, {"京都", -2, -2},  {"都", -4, -4},
                  {"sie", -2, -1}, {"Sie", -1, -3},  {"essen", -2, -4}, {"Essen", -3, -2}};
     (void)model;
     for (size_t i = 0; i < LENGTH_OF(words); i++)
@@ -322,10 +326,18 @@ static void a_prefix_is_folded_as_a_word_is(void)
 
 static void settings_have_one_string_each(void)
 {
-    static const char *const valid[] = {"words", "words-2", "whitespace", "whitespace-2", "legacy",
-                                        "words-2,locale=abcdefgh,case=keep,emoji"};
-    static const char *const invalid[] = {"", "words-1", "words-3", "legacy-2", "words,emoji",
-        "words-2,emoji,case=keep", "words-2,locale=", "words-2,locale=FR", "words-2,locale=abcdefghi"};
+    static const char *const valid[] = {"words",      "words-2",
+                                        "whitespace", "whitespace-2",
+                                        "legacy",     "words-2,locale=abcdefgh,case=keep,emoji"};
+    static const char *const invalid[] = {"",
+                                          "words-1",
+                                          "words-3",
+                                          "legacy-2",
+                                          "words,emoji",
+                                          "words-2,emoji,case=keep",
+                                          "words-2,locale=",
+                                          "words-2,locale=FR",
+                                          "words-2,locale=abcdefghi"};
     for (size_t i = 0; i < LENGTH_OF(valid); i++) {
         struct text_settings settings = settings_of(valid[i]), first = settings_of(valid[0]);
         char string[TEXT_SETTINGS_BYTES];
