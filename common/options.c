@@ -47,21 +47,36 @@ static const char *take_value(const struct option_spec *option, struct arguments
 
 static uint64_t take_number(const struct option_spec *option, struct arguments *arguments)
 {
-    static const char units[] = "KMG";
     const char *value = take_value(option, arguments);
     char *end;
     errno = 0;
     uint64_t number = strtoull(value, &end, 10);
-    unsigned shift = 0;
-    const char *unit = *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
-    if (unit && option->kind == OPTION_SIZE) {
-        shift = 10 * (unsigned)(unit - units + 1);
+    if (!isdigit((unsigned char)*value) || *end || errno)
+        fail_usage("%.*s takes a whole number, not '%s'", flag_length(option), option->usage,
+                   value);
+    return number;
+}
+
+/* The grammar of take_size in shell/flags.sh, which must run where nothing is compiled. */
+static uint64_t take_size(const struct option_spec *option, struct arguments *arguments)
+{
+    static const char units[] = "KMGT";
+    const char *value = take_value(option, arguments);
+    char *end;
+    uint64_t whole = strtoull(value, &end, 10), thousandths = 0;
+    if (*end == '.' && isdigit((unsigned char)end[1])) {
         end++;
+        for (unsigned weight = 100; weight > 0 && isdigit((unsigned char)*end); weight /= 10)
+            thousandths += weight * (unsigned)(*end++ - '0');
     }
-    if (!isdigit((unsigned char)*value) || *end || errno || number > UINT64_MAX >> shift)
-        fail_usage("%.*s takes %s, not '%s'", flag_length(option), option->usage,
-                   option->kind == OPTION_SIZE ? "a size such as 512M" : "a whole number", value);
-    return number << shift;
+    const char *unit = *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
+    unsigned shift = unit ? 10 * (unsigned)(unit - units + 1) : 0;
+    end += unit != NULL;
+    if (!isdigit((unsigned char)*value) || whole >= 1ULL << (60 - shift) ||
+        (*end && strcasecmp(end, "b") != 0 && strcasecmp(end, "ib") != 0))
+        fail_usage("%.*s takes a size such as 512M or 2G, not '%s'", flag_length(option),
+                   option->usage, value);
+    return (whole << shift) + (thousandths << shift) / 1000;
 }
 
 static double take_real(const struct option_spec *option, struct arguments *arguments)
@@ -97,8 +112,10 @@ static void take_option(const struct option_spec *option, struct arguments *argu
         *(const char **)option->target = take_value(option, arguments);
         break;
     case OPTION_NUMBER:
-    case OPTION_SIZE:
         *(uint64_t *)option->target = take_number(option, arguments);
+        break;
+    case OPTION_SIZE:
+        *(uint64_t *)option->target = take_size(option, arguments);
         break;
     case OPTION_REAL:
         *(double *)option->target = take_real(option, arguments);

@@ -12,7 +12,7 @@ enum option_kind {
     OPTION_FLAG,   /* bool */
     OPTION_TEXT,   /* const char * */
     OPTION_NUMBER, /* uint64_t */
-    OPTION_SIZE,   /* uint64_t; takes K, M and G */
+    OPTION_SIZE,   /* uint64_t; as in 512M, 1.5G or 2TiB */
     OPTION_REAL,   /* double */
     OPTION_LIST,   /* struct string_list; takes every argument up to the next flag, and repeats */
     OPTION_SLICE,  /* struct slice_list; repeats */

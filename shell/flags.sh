@@ -104,8 +104,6 @@ take_path() {
 take_output_path() {
     take_path "$1"
     [[ $flag_value != - ]] || printf -v "$1" /dev/stdout
-    # Later, that number may be a descriptor of our own.
-    [[ $flag_value != /@(dev|proc/self)/fd/* || -e $flag_value ]] || refuse_value 'an open descriptor'
 }
 
 # Appends every word up to the next flag to an array.

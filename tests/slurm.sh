@@ -43,7 +43,7 @@ SlurmctldHost=localhost(127.0.0.1)
 SlurmctldPort=$port
 SlurmUser=$user
 SlurmdUser=$user
-AuthInfo=socket=$CLUSTER/munge.socket
+AuthInfo=socket=$CLUSTER/munge.socket,cred_expire=5
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 StateSaveLocation=$CLUSTER/state
 SlurmctldPidFile=$CLUSTER/state/pid

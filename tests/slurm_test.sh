@@ -80,7 +80,7 @@ test_a_node_that_dies_in_mid_run_has_its_tasks_run_by_the_others() {
     local job
     prepare
     hold_counts_on_n2
-    in_allocation "${FLAGS[@]}" --out-dir model 2>stderr &
+    SPILLGRAM_HOST_TIMEOUT=10 in_allocation "${FLAGS[@]}" --out-dir model 2>stderr &
     job=$!
     await 'n2 to count' test -s held
     signal_node n2 KILL
@@ -96,7 +96,7 @@ test_a_node_that_falls_silent_is_given_up_and_its_tasks_end_when_it_wakes() {
     local job
     prepare
     hold_counts_on_n2
-    SPILLGRAM_HOST_TIMEOUT=6 in_allocation "${FLAGS[@]}" --out-dir model 2>stderr &
+    SPILLGRAM_HOST_TIMEOUT=10 in_allocation "${FLAGS[@]}" --out-dir model 2>stderr &
     job=$!
     await 'n2 to count' test -s held
     signal_node n2 STOP
@@ -107,19 +107,42 @@ test_a_node_that_falls_silent_is_given_up_and_its_tasks_end_when_it_wakes() {
     expect_same_results expected model
 }
 
-test_a_cancelled_batch_job_resumes() {
-    local job
+test_a_node_that_starts_no_step_is_left_out_until_none_is_left() {
     prepare
-    before_program normalize <<<'[[ -e $here/held ]] || { echo $$ >"$here/held"; exec sleep 600; }'
+    mkdir path
+    printf '#!/bin/bash\n[[ $* != *--nodelist=$BROKEN* ]] || cd /\nexec %q "$@"\n' "$(type -P srun)" |
+        install /dev/stdin path/srun
+    PATH=$PWD/path:$PATH BROKEN=n expect_failure 1 'no node is left' in_allocation "${FLAGS[@]}" --out-dir model
+    PATH=$PWD/path:$PATH BROKEN=n1 in_allocation "${FLAGS[@]}" --out-dir model 2>stderr
+    expect_text stderr 'the node n1 lost the task split: cannot read'
+    expect_same_results expected model
+}
+
+test_a_batch_job_that_is_requeued_and_then_cancelled_resumes() {
+    local job program
+    prepare
+    for program in reconcile normalize; do
+        before_program "$program" <<<"[[ -e \$here/go-$program ]] || { echo \$\$ >\$here/$program; exec sleep 600; }"
+    done
     printf '#!/bin/bash\nexec %q %s --out-dir model --slurm\n' "$ROOT/orchestrate.sh" "${FLAGS[*]}" >job.sh
-    job=$(sbatch --parsable --nodes=3 --exclusive --mem=600M --output=job.log job.sh)
-    await 'the task' test -s held
-    scancel "$job"
-    await 'the task to end' is_gone "$(<held)"
+    job=$(sbatch --parsable --nodes=3 --exclusive --mem=600M --requeue --output=job.log job.sh)
+    await 'the first hold' test -s reconcile
+    touch go-reconcile
+    scontrol requeue "$job"
     await 'the nodes' all_nodes_are_idle
+    await 'the second hold' has_been_restarted "$job"
+    scancel "$job"
+    await 'the task to end' is_gone "$(<normalize)"
+    await 'the nodes' all_nodes_are_idle
+    touch go-normalize
     in_allocation "${FLAGS[@]}" --out-dir model
     expect_same_results expected model
     expect_equal 'normalize score' "$(stages_that_ran model)"
+}
+
+# A requeued job would wait two minutes by itself.
+has_been_restarted() {
+    [[ -s normalize ]] || ! { scontrol update "job=$1" StartTime=now 2>/dev/null || true; }
 }
 
 test_stats_needs_no_output_directory_and_bad_input_gets_its_usual_message() {

@@ -16,7 +16,7 @@ struct record_reader {
     size_t word_count, capacity;
 };
 
-/* The caller keeps the bytes, and a NUL after them. */
+/* The caller keeps the bytes. */
 struct record_reader record_reader_open(const char *bytes, size_t length);
 /* Returns false, and frees the reader, at the end or at a record that is not whole. */
 bool record_reader_next(struct record_reader *reader);

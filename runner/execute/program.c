@@ -96,11 +96,12 @@ static pid_t start(const struct program *program, int input, int output, int mes
 
 struct program_result program_run(const struct program *program)
 {
-    int input = memory_file_create(), output = memory_file_create();
-    int messages = memory_file_create(), progress = create_progress_file();
-    if (!write_fully(input, program->input.bytes, program->input.length))
-        fail_errno("cannot write the input of %s", program->command.bytes);
-    lseek(input, 0, SEEK_SET);
+    int input = *program->input_path ? open(program->input_path, O_RDONLY | O_CLOEXEC)
+                                     : memory_file_create();
+    if (input < 0)
+        fail_errno("cannot read %s", program->input_path);
+    int output = memory_file_create(), messages = memory_file_create();
+    int progress = create_progress_file();
     struct program_result result = {0};
     watch(program, start(program, input, output, messages), progress, &result);
     close(input);

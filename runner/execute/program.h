@@ -8,7 +8,7 @@
 struct program {
     const char *bin_directory; /* where the program is, unless its path is absolute */
     struct text command;       /* words, each ended by a NUL */
-    struct text input;         /* its stdin */
+    const char *input_path;    /* its stdin, or "" */
     /* Called several times a second. It may exit, which ends the program too. */
     void (*observe)(void *context, struct progress progress, uint64_t memory_bytes);
     void *context;

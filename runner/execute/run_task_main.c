@@ -64,13 +64,11 @@ static void note_hashing(void)
 
 static struct program_result run_here(const struct task_record *record)
 {
-    struct buffer command = {0}, input = {0};
+    struct buffer command = {0};
     records_put_all(&command, record->command);
-    records_put_all(&input, record->standard_input);
     const struct program program = {record->bin_directory, buffer_text(&command),
-                                    buffer_text(&input), observe, NULL};
+                                    record->standard_input, observe, NULL};
     struct program_result result = program_run(&program);
-    free(input.bytes);
     free(command.bytes);
     return result;
 }

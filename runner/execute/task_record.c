@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum {
-    SETTING_WORDS = 6,
+    SETTING_WORDS = 7,
     SHIPMENT_WORDS = 7,
 };
 
@@ -27,7 +27,7 @@ void task_record_write(const struct task_record *record, const char *path)
     record_put_number(&writer, record->hash_threads);
     record_put_number(&writer, record->stall_seconds);
     record_put_number(&writer, record->on_node);
-    put_list(&writer, "stdin", record->standard_input);
+    records_put(&writer, record->standard_input);
     put_list(&writer, "inputs", record->inputs);
     put_list(&writer, "outputs", record->outputs);
     for (size_t i = 0; i < record->shipment_count; i++) {
@@ -59,7 +59,6 @@ static void take(struct task_record *record, const char **words, size_t count)
 {
     const char *kind = words[0];
     struct string_list *list = strcmp(kind, "command") == 0   ? &record->command
-                               : strcmp(kind, "stdin") == 0   ? &record->standard_input
                                : strcmp(kind, "inputs") == 0  ? &record->inputs
                                : strcmp(kind, "outputs") == 0 ? &record->outputs
                                                               : NULL;
@@ -71,6 +70,7 @@ static void take(struct task_record *record, const char **words, size_t count)
         record->hash_threads = record_number(words[3]);
         record->stall_seconds = record_number(words[4]);
         record->on_node = record_number(words[5]);
+        record->standard_input = words[6];
     } else if (strcmp(kind, "shipment") == 0 && count == SHIPMENT_WORDS) {
         task_record_add_shipment(record,
                                  (struct shipment){words[1], words[2], record_number(words[3]),
@@ -96,7 +96,6 @@ struct task_record task_record_read(int fd, const char *path)
 void task_record_free(struct task_record *record)
 {
     free(record->command.items);
-    free(record->standard_input.items);
     free(record->inputs.items);
     free(record->outputs.items);
     free(record->shipments);

@@ -17,11 +17,12 @@ struct shipment {
 
 struct task_record {
     const char *bin_directory;
-    const char *login;      /* a line for sh that starts serve-task on a host; or "" */
-    uint64_t hash_threads;  /* 0 if the outputs need no hashes */
-    uint64_t stall_seconds; /* the job's */
-    bool on_node;           /* other machines write the work directory too */
-    struct string_list command, standard_input, inputs, outputs;
+    const char *standard_input; /* a path, or "" */
+    const char *login;          /* a line for sh that starts serve-task on a host; or "" */
+    uint64_t hash_threads;      /* 0 if the outputs need no hashes */
+    uint64_t stall_seconds;     /* the job's */
+    bool on_node;               /* other machines write the work directory too */
+    struct string_list command, inputs, outputs;
     struct shipment *shipments;
     size_t shipment_count, shipment_capacity;
     char *bytes; /* of a record that was read; its strings point here */

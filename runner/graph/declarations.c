@@ -6,6 +6,7 @@
 #include "common/input/formats/layout.h"
 #include "common/job/layout.h"
 #include "common/job/records.h"
+#include "common/mapped_file.h"
 #include "common/memory.h"
 #include "common/options.h"
 #include "runner/graph/graph_builder.h"
@@ -280,11 +281,8 @@ struct graph declarations_load(void)
     struct loader loader = {.builder = graph_builder_create()};
     loader.job = loader.builder.graph.job;
     load_inputs(&loader);
-    size_t length;
-    char *bytes = read_whole_file(DECLARATIONS_PATH, &length);
-    if (!bytes)
-        fail_errno("cannot read %s", DECLARATIONS_PATH);
-    struct record_reader reader = record_reader_open(bytes, length);
+    struct mapped_file declarations = mapped_file_open(DECLARATIONS_PATH);
+    struct record_reader reader = record_reader_open(declarations.bytes, declarations.length);
     while (record_reader_next(&reader))
         declare(&loader, reader.words[0], reader.words + 1, reader.word_count - 1);
     loader.job->settings =
@@ -295,6 +293,6 @@ struct graph declarations_load(void)
     chunk_plan_free(&loader.plan);
     free(loader.settings.items);
     free(loader.texts);
-    free(bytes);
-    return graph_builder_finish(&loader.builder);
+    mapped_file_close(&declarations);
+    return loader.builder.graph;
 }

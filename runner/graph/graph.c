@@ -22,6 +22,21 @@ static uint64_t mix_pair(uint64_t key, uint64_t first, uint64_t second)
     return checksum_bytes((const uint64_t[]){first, second}, 2 * sizeof first, key);
 }
 
+uint32_t *graph_path_slot(const struct graph *graph, const char *path)
+{
+    for (uint64_t hash = mix_word(0, path);; hash++) {
+        uint32_t *slot = &graph->path_table[hash & (graph->path_slots - 1)];
+        if (!*slot || strcmp(graph_string(graph, graph->files[*slot - 1].path), path) == 0)
+            return slot;
+    }
+}
+
+struct file *graph_output_at(const struct graph *graph, const char *path)
+{
+    uint32_t entry = graph->path_slots ? *graph_path_slot(graph, path) : 0;
+    return entry ? &graph->files[entry - 1] : NULL;
+}
+
 uint64_t task_key(const struct graph *graph, const struct task *task)
 {
     uint64_t key = WORK_FORMAT_VERSION;

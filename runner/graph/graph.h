@@ -36,7 +36,7 @@ struct file {
     struct content content; /* once its producer is done */
     uint64_t stamp;         /* of a user's file, when it was hashed */
     enum presence presence;
-    bool scratch;
+    bool scratch, in_ledger;
     bool streamed; /* its destination is written to, not replaced */
     bool is_model; /* a query can read it alone, so it is never missing from its destination */
 };
@@ -122,6 +122,9 @@ struct graph {
     uint32_t *links;
     char *strings;
     struct graph_counts count;
+    uint32_t
+        *path_table;   /* only while planning: each output's index plus 1, by a hash of its path */
+    size_t path_slots; /* a power of two */
 };
 
 static inline const char *graph_string(const struct graph *graph, string_id id)
@@ -167,6 +170,11 @@ static inline uint64_t task_memory_share(const struct graph *graph, const struct
 {
     return task->slots * graph->hosts[task->host].slot_memory_bytes;
 }
+
+/* The slot of the path table that holds this output, or would. */
+uint32_t *graph_path_slot(const struct graph *graph, const char *path);
+/* NULL if no task makes it. */
+struct file *graph_output_at(const struct graph *graph, const char *path);
 
 /* A hash of all that a task's outputs depend on: its command and the content of its inputs. */
 uint64_t task_key(const struct graph *graph, const struct task *task);

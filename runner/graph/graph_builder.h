@@ -2,20 +2,17 @@
 #ifndef RUNNER_GRAPH_GRAPH_BUILDER_H
 #define RUNNER_GRAPH_GRAPH_BUILDER_H
 
+#include "runner/graph/big_array.h"
 #include "runner/graph/graph.h"
 
-#include <jansson.h>
-
+/* The graph lives as long as the program. */
 struct graph_builder {
     struct graph graph;
-    size_t task_capacity, file_capacity, range_capacity, host_capacity, link_capacity;
-    size_t string_capacity;
-    json_t *work_files; /* path to index */
+    struct big_array tasks, files, ranges, hosts, links, strings, path_table;
+    uint32_t output_count;
 };
 
 struct graph_builder graph_builder_create(void);
-/* Returns the graph, which lives as long as the program. */
-struct graph graph_builder_finish(struct graph_builder *builder);
 
 string_id graph_add_string(struct graph_builder *builder, const char *string);
 /* Both need the span to be empty, or the last that was added to. */

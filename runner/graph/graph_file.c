@@ -53,7 +53,7 @@ struct graph graph_file_open(void)
     if (cursor == MAP_FAILED)
         fail_errno("cannot map %s", GRAPH_PATH);
     close(fd);
-    struct graph graph;
+    struct graph graph = {0};
     memcpy(&graph.count, take_part(&cursor, 1, sizeof graph.count), sizeof graph.count);
     graph.job = take_part(&cursor, 1, sizeof *graph.job);
     graph.tasks = take_part(&cursor, graph.count.tasks, sizeof *graph.tasks);

@@ -62,26 +62,6 @@ void housekeeping_remove_scratch(const struct graph *graph, struct file *file)
     file->presence = FILE_ABSENT;
 }
 
-static json_t *read_ledger(void)
-{
-    json_t *paths = json_object();
-    size_t length = 0;
-    char *bytes = checksummed_file_read(LEDGER_PATH, LEDGER_FORMAT, &length);
-    for (size_t at = 0; bytes && at < length; at += strlen(bytes + at) + 1)
-        add_to_set(paths, bytes + at, strlen(bytes + at));
-    free(bytes);
-    return paths;
-}
-
-static void write_ledger(json_t *paths)
-{
-    struct buffer writer = {0};
-    for (void *at = json_object_iter(paths); at; at = json_object_iter_next(paths, at))
-        records_put(&writer, json_object_iter_key(at));
-    checksummed_file_write(LEDGER_PATH, LEDGER_FORMAT, (struct text){writer.bytes, writer.length});
-    free(writer.bytes);
-}
-
 /* For a file that no ledger lists, as in a directory that was restored from markers and outputs. */
 static bool looks_like_ours(const struct graph *graph, const struct file *file)
 {
@@ -115,36 +95,44 @@ static void claim_name(const struct graph *graph, const struct file *file)
     free(aside);
 }
 
-/* An entry is null while it is only of an earlier plan, and true once this one has it too. */
+/* Marks the files that it lists, and leaves in `ledger` the paths that stay listed. Returns whether
+ * any has gone. */
+static bool read_ledger(const struct graph *graph, bool whole_job, struct buffer *ledger)
+{
+    size_t length = 0;
+    ledger->bytes = checksummed_file_read(LEDGER_PATH, LEDGER_FORMAT, &length);
+    ledger->capacity = ledger->bytes ? length + 1 : 0;
+    for (size_t at = 0, size; ledger->bytes && at < length; at += size) {
+        const char *path = ledger->bytes + at;
+        struct file *file = graph_output_at(graph, path);
+        size = strlen(path) + 1;
+        if (file)
+            file->in_ledger = true;
+        if (file || !whole_job) {
+            memmove(ledger->bytes + ledger->length, path, size);
+            ledger->length += size;
+        } else {
+            remove_file(path);
+        }
+    }
+    return ledger->bytes && ledger->length != length;
+}
+
 static void update_ledger(const struct graph *graph, bool whole_job)
 {
-    json_t *paths = read_ledger(), *in_this_plan;
-    bool changed = false;
+    struct buffer ledger = {0};
+    bool changed = read_ledger(graph, whole_job, &ledger);
     for (const struct file *file = graph->files; file < graph->files + graph->count.files; file++) {
-        if (file->producer == NO_TASK)
+        if (file->producer == NO_TASK || file->in_ledger ||
+            graph->tasks[file->producer].state == TASK_DEFERRED)
             continue;
-        const char *path = graph_string(graph, file->path);
-        bool listed = json_object_get(paths, path);
-        if (listed || graph->tasks[file->producer].state != TASK_DEFERRED) {
-            if (!listed)
-                claim_name(graph, file);
-            json_object_set_new_nocheck(paths, path, json_true());
-            changed |= !listed;
-        }
-    }
-    const char *path;
-    void *next;
-    json_object_foreach_safe(paths, next, path, in_this_plan)
-    {
-        if (whole_job && !json_is_true(in_this_plan)) {
-            remove_file(path);
-            json_object_del(paths, path);
-            changed = true;
-        }
+        claim_name(graph, file);
+        records_put(&ledger, graph_string(graph, file->path));
+        changed = true;
     }
     if (changed)
-        write_ledger(paths);
-    json_decref(paths);
+        checksummed_file_write(LEDGER_PATH, LEDGER_FORMAT, buffer_text(&ledger));
+    free(ledger.bytes);
 }
 
 /* Before anything runs, so that no crash leaves a marker beside inputs that it did not read. */

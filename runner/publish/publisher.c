@@ -71,6 +71,11 @@ static void check_destination(const struct graph *graph, const struct file *owne
     const char *path = destination.path;
     if (is_read_by_job(graph, path))
         fail_usage("the output %s is also an input; name another", path);
+    /* A descriptor that the caller never opened may since have become one of our locks. */
+    char *lock = format_string("%s/" LOCK_NAME, graph_string(graph, graph->job->out_directory));
+    if (is_same_file(path, lock) || is_same_file(path, LOCK_NAME))
+        fail("cannot write %s: it is not open for writing", path);
+    free(lock);
     if (destination.is_stream)
         return;
     check_place(path);

@@ -28,6 +28,7 @@ static void serve(struct wire *wire)
     const struct program program = {
         .bin_directory = dirname(self),
         .command = request.command,
+        .input_path = "",
         .observe = report_progress,
         .context = wire,
     };

@@ -1,12 +1,21 @@
 #include "runner/schedule/describe_task.h"
 
+#include "common/files.h"
+#include "common/job/layout.h"
+#include "common/job/records.h"
 #include "common/slice.h"
 #include "runner/execute/task_record.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define MEMORY_FLAG "--memory="
+
+enum {
+    LIST_BLOCK_BYTES = 64 << 10
+};
 
 struct description {
     const struct graph *graph;
@@ -82,6 +91,29 @@ static void add_shipment(struct description *description, uint32_t input)
     task_record_add_shipment(&description->record, shipment);
 }
 
+/* There may be millions, so they go to a file of their own. */
+static void list_inputs(struct description *description)
+{
+    const struct graph *graph = description->graph;
+    const struct task *task = description->task;
+    const char *path = description->record.standard_input =
+        keep(description, format_string(RUN_DIRECTORY "/stdin-%td", task - graph->tasks));
+    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    struct buffer words = {0};
+    for (uint32_t i = 0; fd >= 0 && i < task->inputs.count; i++) {
+        records_put(&words, graph_string(graph, task_input(graph, task, i)->path));
+        records_put(&words, graph_string(graph, task_input(graph, task, i)->name));
+        if (words.length < LIST_BLOCK_BYTES && i + 1 < task->inputs.count)
+            continue;
+        if (!write_fully(fd, words.bytes, words.length))
+            fail_errno("cannot write %s", path);
+        words.length = 0;
+    }
+    if (fd < 0 || close(fd) != 0)
+        fail_errno("cannot write %s", path);
+    free(words.bytes);
+}
+
 void describe_task(const struct graph *graph, const struct task *task, const char *record_path)
 {
     const struct job *job = graph->job;
@@ -90,6 +122,7 @@ void describe_task(const struct graph *graph, const struct task *task, const cha
         graph, task,
         .record = {
             .bin_directory = graph_string(graph, job->bin_directory),
+            .standard_input = "",
             .login = "",
             .hash_threads = job->on_nodes ? task->slots : job->workers,
             .stall_seconds = job->stall_seconds,
@@ -102,14 +135,12 @@ void describe_task(const struct graph *graph, const struct task *task, const cha
         record->login =
             keep(&description, format_string("connection=%" PRIu32 "; %s", task->connection,
                                              graph_string(graph, host->login)));
+    if (task->lists_inputs)
+        list_inputs(&description);
     add_command(&description);
     for (uint32_t i = 0; i < task->inputs.count; i++) {
         const struct file *file = task_input(graph, task, i);
-        if (task->lists_inputs) {
-            string_list_add(&record->standard_input, graph_string(graph, file->path));
-            string_list_add(&record->standard_input, graph_string(graph, file->name));
-        }
-        if (file->producer != NO_TASK)
+        if (job->on_nodes && file->producer != NO_TASK)
             string_list_add(&record->inputs, graph_string(graph, file->path));
         if (host->login)
             add_shipment(&description, i);

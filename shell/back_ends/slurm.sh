@@ -75,6 +75,7 @@ start_steps() {
             complaints=$(srun --quiet --job-name="$name" --nodelist="${!node}" --nodes=1 --ntasks=1 \
                 --exact --cpus-per-task="$cores" --mem="$((megabytes * 100 / percent))M" \
                 --gres=none --mpi=none --export=ALL --input=none "$run_task" "$record" 2>&1 >&3)
+            [[ $complaints != *'spillgram: '* ]] || complaints=${complaints#*spillgram: }
             printf '\n%s ended %.400s\n' "$record" "${complaints%%$'\n'*}"
         } 3>&1 &
     done
