@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 struct cache_key {
-    uint32_t parts[8];
+    uint32_t parts[10];
 };
 
 struct cache;

@@ -4,21 +4,24 @@
 #include "common/task_report.h"
 #include "common/utf8.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum {
-    CACHE_BYTES = 16 << 20
+    CACHE_BYTES = 16 << 20,
+    INPUT_BYTES = 64 << 10,
 };
 
-struct dialogue dialogue_open(const char *model_directory, struct string_list operands, bool json)
+struct dialogue dialogue_open(struct model_request request, struct string_list operands, bool json)
 {
-    struct model *model = model_open(model_directory, CACHE_BYTES);
-    return (struct dialogue){.model = model,
+    request.cache_bytes = CACHE_BYTES;
+    return (struct dialogue){.model = model_open(&request),
                              .json = json,
                              .operands = operands,
-                             .phrases = phrase_reader_create(model->tokenizer)};
+                             .input = allocate(INPUT_BYTES, 1)};
 }
 
 static void join_operands(struct dialogue *dialogue)
@@ -29,16 +32,30 @@ static void join_operands(struct dialogue *dialogue)
     }
 }
 
+/* stdio would not tell when it is about to wait. */
+static int next_byte(struct dialogue *dialogue)
+{
+    if (dialogue->input_used == dialogue->input_length) {
+        finish_stdout();
+        ssize_t length = TEMP_FAILURE_RETRY(read(STDIN_FILENO, dialogue->input, INPUT_BYTES));
+        if (length < 0)
+            fail_errno("cannot read standard input");
+        if (length == 0)
+            return EOF;
+        dialogue->input_length = (size_t)length;
+        dialogue->input_used = 0;
+    }
+    return (unsigned char)dialogue->input[dialogue->input_used++];
+}
+
 /* A line is answered at its CR, without waiting to see whether an LF follows. */
 static bool read_line(struct dialogue *dialogue)
 {
-    int byte = getchar_unlocked();
+    int byte = next_byte(dialogue);
     if (byte == '\n' && dialogue->follows_cr)
-        byte = getchar_unlocked();
-    for (; byte != EOF && byte != '\n' && byte != '\r'; byte = getchar_unlocked())
+        byte = next_byte(dialogue);
+    for (; byte != EOF && byte != '\n' && byte != '\r'; byte = next_byte(dialogue))
         buffer_put_byte(&dialogue->line, (char)byte);
-    if (ferror(stdin))
-        fail_errno("cannot read standard input");
     dialogue->follows_cr = byte == '\r';
     struct text line = buffer_text(&dialogue->line);
     /* Lines of UTF-16 would get answers, but to other questions than the user asked. */
@@ -60,7 +77,6 @@ bool dialogue_next(struct dialogue *dialogue)
 {
     if (dialogue->question_count > 0 && dialogue_reads_stdin(dialogue) && !dialogue->json)
         putchar('\n');
-    finish_stdout();
     cache_trim(dialogue->model->cache);
 
     dialogue->line.length = 0;
@@ -73,19 +89,18 @@ bool dialogue_next(struct dialogue *dialogue)
     return true;
 }
 
-struct phrase dialogue_phrase(struct dialogue *dialogue, enum phrase_ending ending)
+void dialogue_check_encoding(struct dialogue *dialogue)
 {
-    struct phrase phrase = phrase_read(dialogue->phrases, dialogue->question, ending);
-    if (phrase.findings.invalid_bytes > 0 && !dialogue->has_warned) {
-        dialogue_note(dialogue, "warning: words that are not valid UTF-8 count as <skip>; convert "
-                                "the text with iconv");
-        dialogue->has_warned = true;
-    }
-    return phrase;
+    if (dialogue->has_warned || utf8_count_invalid(dialogue->question) == 0)
+        return;
+    dialogue_note(dialogue, "warning: words that are not valid UTF-8 count as <skip>; convert the "
+                            "text with iconv");
+    dialogue->has_warned = true;
 }
 
 void dialogue_note(const struct dialogue *dialogue, const char *format, ...)
 {
+    finish_stdout();
     fputs("spillgram: ", stderr);
     if (dialogue_reads_stdin(dialogue))
         fprintf(stderr, "standard input, line %" PRIu64 ": ", dialogue->question_count);
@@ -98,7 +113,8 @@ void dialogue_note(const struct dialogue *dialogue, const char *format, ...)
 
 int dialogue_close(struct dialogue *dialogue)
 {
-    phrase_reader_free(dialogue->phrases);
+    finish_stdout();
+    free(dialogue->input);
     model_close(dialogue->model);
     free(dialogue->line.bytes);
     free(dialogue->operands.items);

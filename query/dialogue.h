@@ -4,7 +4,6 @@
 
 #include "common/buffer.h"
 #include "common/options.h"
-#include "common/text/phrase.h"
 #include "query/model.h"
 
 #include <jansson.h>
@@ -20,18 +19,20 @@ struct dialogue {
     struct text question; /* without its line end or a BOM */
 
     struct string_list operands;
-    struct phrase_reader *phrases;
+    char *input;
+    size_t input_length, input_used;
     struct buffer line;
     uint64_t question_count;
     bool follows_cr, has_warned, has_rejected;
 };
 
 /* The operands, joined by spaces, are the one question. Without any, each line of stdin is one. */
-struct dialogue dialogue_open(const char *model_directory, struct string_list operands, bool json);
-/* Ends and flushes the last answer, trims the model's cache, and gets the next question. */
+struct dialogue dialogue_open(struct model_request request, struct string_list operands, bool json);
+/* Ends the last answer, trims the model's cache, and gets the next question. Answers are flushed
+ * before it waits for one. */
 bool dialogue_next(struct dialogue *dialogue);
-/* The question's tokens, valid until the next call. */
-struct phrase dialogue_phrase(struct dialogue *dialogue, enum phrase_ending ending);
+/* Warns of the first question that is not valid UTF-8. */
+void dialogue_check_encoding(struct dialogue *dialogue);
 /* Tells the user something about this question, on stderr. */
 void dialogue_note(const struct dialogue *dialogue, const char *format, ...) PRINTF_LIKE(2);
 /* Returns the exit status, which is a failure if `has_rejected` was set. */

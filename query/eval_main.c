@@ -1,12 +1,14 @@
+#include "lib/model/smoothing.h"
+#include "query/corpus.h"
 #include "query/dialogue.h"
 #include "query/evaluation.h"
-#include "query/text_files.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum {
-    CACHE_BYTES = 96 << 20
+    CACHE_BYTES = 96 << 20,
+    CAPPED_FIGURES = 2, /* the last ones */
 };
 
 enum figure_kind {
@@ -63,40 +65,39 @@ static void print_figures(const struct evaluation *result, bool json)
         {"perplexity_without_unknown", "perplexity without unknown", REAL,
          score_perplexity(result->known)},
         {"trials", "trials", WHOLE, count_as_real(result->trials)},
-        {"top1_percent", "top-1 accuracy", PERCENT, percent(result->top1_hits, result->trials)},
-        {"top3_percent", "top-3 accuracy", PERCENT, percent(result->top3_hits, result->trials)},
+        {"top1_percent", "top-1 accuracy", PERCENT, percent(result->hits.top1, result->trials)},
+        {"top3_percent", "top-3 accuracy", PERCENT, percent(result->hits.top3, result->trials)},
         {"keystrokes_saved_percent", "keystrokes saved", PERCENT,
          percent(result->keystrokes_unaided - result->keystrokes, result->keystrokes_unaided)},
+        {"capped_top1_percent", "top-1 accuracy of the capped tables", PERCENT,
+         percent(result->capped_hits.top1, result->trials)},
+        {"capped_top3_percent", "top-3 accuracy of the capped tables", PERCENT,
+         percent(result->capped_hits.top3, result->trials)},
     };
-    (json ? print_json : print_lines)(figures, LENGTH_OF(figures));
+    const size_t left_out = result->keyboard.model->capped_tables ? 0 : CAPPED_FIGURES;
+    (json ? print_json : print_lines)(figures, LENGTH_OF(figures) - left_out);
     finish_stdout();
 }
 
-static void evaluate_file(void *evaluation, const struct mapped_file *text, const char *name)
+static void evaluate_token(void *evaluation, const struct text_token *token)
 {
-    evaluation_add_text(evaluation, text, name);
-}
-
-/* UTF-8 does not go through iconv, which would refuse the whole text for one invalid byte. */
-static bool is_utf8(const char *encoding)
-{
-    return strcasecmp(encoding, "UTF-8") == 0 || strcasecmp(encoding, "UTF8") == 0;
+    evaluation_add(evaluation, token);
 }
 
 int main(int argc, char **argv)
 {
-    const char *directory, *encoding = "UTF-8";
-    struct string_list inputs = {0};
-    bool json = false;
+    struct model_request request = {.cache_bytes = CACHE_BYTES, .wants_capped_tables = true};
+    static struct string_list inputs;
+    struct input_settings settings = {.is_corpus = true};
+    bool json = false, learns = false;
     const struct option_spec options[] = {
-        MODEL_OPTION(directory),
-        {"--input FILE...", OPTION_LIST, &inputs, REQUIRED,
-         "text: plain, .gz, .bz2, .xz or .zst; a directory; - for stdin"},
-        {"--encoding NAME", OPTION_TEXT, &encoding, OPTIONAL, "the input's encoding (UTF-8)"},
+        MODEL_OPTIONS(request),
+        CORPUS_OPTIONS(inputs, settings),
+        {"--learn", OPTION_FLAG, &learns, OPTIONAL, "learn each word once it has been typed"},
         JSON_OPTION(json),
     };
     const struct command_spec command = {
-        .usage = "spillgram eval --model DIR --input FILE... [FLAG...]",
+        .usage = "spillgram eval --model MODEL --input FILE... [FLAG...]",
         .summary = "Measures a model on text that it has not seen: perplexity, unknown words,\n"
                    "next-word accuracy and keystrokes saved.",
         .example = "spillgram eval --model out --input held-out.txt.xz",
@@ -104,22 +105,23 @@ int main(int argc, char **argv)
         .option_count = LENGTH_OF(options),
     };
     options_parse(&command, argc, argv);
-    if (!*encoding)
+    if (settings.encoding && !*settings.encoding)
         fail_usage("--encoding needs a name; iconv --list shows them");
 
-    struct model *model = model_open(directory, CACHE_BYTES);
-    struct evaluation evaluation = {.model = model};
-    const struct text_files files = {is_utf8(encoding) ? NULL : encoding, evaluate_file,
-                                     &evaluation};
-    for (size_t i = 0; i < inputs.count; i++)
-        text_files_visit(&files, inputs.items[i]);
+    struct model *model = model_open(&request);
+    if (model->most_shown == 0)
+        warning("%s has the fast layout, which only scores, so accuracy and keystrokes are left "
+                "out; build it with --pack-layout small to measure those",
+                model->path);
+    struct evaluation evaluation = {.keyboard = keyboard_open(model, learns)};
+    corpus_visit_tokens(model, &inputs, &settings, evaluate_token, &evaluation);
     if (evaluation.words == 0)
         fail("the %s tokenizer finds no words in %s%s; give --input a file of text",
-             tokenizer_kind_name(model->tokenizer),
+             spillgram_tokenizer_kind_name(model->text.kind),
              strcmp(inputs.items[0], "-") == 0 ? "standard input" : inputs.items[0],
              inputs.count > 1 ? " or the other inputs" : "");
     print_figures(&evaluation, json);
+    keyboard_close(&evaluation.keyboard);
     model_close(model);
-    free(inputs.items);
     return EXIT_SUCCESS;
 }

@@ -2,22 +2,24 @@
 #ifndef QUERY_EVALUATION_H
 #define QUERY_EVALUATION_H
 
-#include "common/mapped_file.h"
-#include "query/probability.h"
+#include "query/keyboard.h"
+#include "query/perplexity.h"
+
+struct hits {
+    uint64_t top1, top3;
+};
 
 struct evaluation {
-    struct model *model;
+    struct keyboard keyboard;
     uint64_t sentences, words;
     struct score all, known; /* of every token but <s>, and of those in the vocabulary */
-    uint64_t trials, top1_hits, top3_hits;
+    uint64_t trials;
+    struct hits hits, capped_hits;
     uint64_t keystrokes_unaided, keystrokes;
-
-    struct history history;
     bool is_after_word;
 };
 
-/* Adds a whole file. `name` is for messages. */
-void evaluation_add_text(struct evaluation *evaluation, const struct mapped_file *text,
-                         const char *name);
+/* A keyboard with a history learns the token after it has been measured. */
+void evaluation_add(struct evaluation *evaluation, const struct text_token *token);
 
 #endif

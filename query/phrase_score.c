@@ -1,44 +1,65 @@
 #include "query/phrase_score.h"
 
-#include "common/memory.h"
+#include "common/buffer.h"
+#include "lib/model/smoothing.h"
 
-static const double UNKNOWN_WORD_COUNT = 0.5;
+#include <stdlib.h>
 
-static struct scored_token score_token(struct model *model, struct history history, unsigned order,
-                                       word_id word)
+static const double UNSEEN_WORD_COUNT = 0.5;
+
+static struct scored_token score_token(struct model *model, const struct context *before,
+                                       unsigned order, word_id word)
 {
-    double corpus_words = count_as_real(level_get(model, (struct history){0}, RAW_COUNTS)->support);
-    struct scored_token token = {.is_unknown = word == model->unknown,
-                                 .count = words_get(model, word)->count};
-    token.frequency = count_as_real(token.count) / corpus_words;
-    if (order > 1)
-        token.probability = probability_of(model, history, order, word);
+    const double corpus_words = count_as_real(model->corpus_words);
+    struct scored_token token = {.is_unknown = word == model->unknown};
+    if (model->corpus_words > 0) {
+        token.count = model->calls->entry(model, word)->count;
+        token.frequency = count_as_real(token.count) / corpus_words;
+    }
+    if (order > 1 || model->corpus_words == 0)
+        token.probability = model->calls->probability(model, before, order, word);
     else
-        token.probability = token.is_unknown ? UNKNOWN_WORD_COUNT / corpus_words : token.frequency;
+        token.probability = token.count ? token.frequency : UNSEEN_WORD_COUNT / corpus_words;
     return token;
 }
 
-struct phrase_score phrase_score(struct model *model, struct phrase phrase, unsigned order,
+struct phrase_score phrase_score(struct model *model, struct text phrase, unsigned order,
                                  bool is_fragment)
 {
-    struct phrase_score score = {.tokens = allocate(phrase.count, sizeof *score.tokens)};
-    struct history history = {0};
-    for (size_t i = 0; i < phrase.count; i++) {
-        const struct phrase_token *token = &phrase.tokens[i];
+    struct phrase_score score = {.has_counts = model->corpus_words > 0};
+    struct buffer words = {0};
+    struct context before = {0};
+    size_t count = 0, capacity = 0;
+    bool ends_in_marker = false;
+    model_read(model, phrase, TEXT_WHOLE);
+    for (const struct text_token *token; (token = model_next_token(model));) {
         if (token_begins(token)) {
-            history = is_fragment && i == 0 ? (struct history){0} : history_at_start(model);
+            before = is_fragment && count == 0 ? (struct context){0} : context_at_start(model);
             continue;
         }
-        if (token->marker == TOKEN_END && (order == 1 || (is_fragment && i + 1 == phrase.count)))
+        if (order == 1 && token->marker == TOKEN_END)
             continue;
-        bool is_uncounted = order == 1 && token->marker == TOKEN_SKIP;
-        word_id word = is_uncounted ? model->unknown : token_word(model, token);
-        struct scored_token *scored = &score.tokens[score.total.tokens];
-        *scored = score_token(model, history, order, word);
-        scored->word = token->word;
-        score_add(&score.total, scored->probability);
-        history = history_with(history, word);
+        ends_in_marker = token->marker == TOKEN_END;
+        const bool is_uncounted = order == 1 && token->marker == TOKEN_SKIP;
+        const word_id word = is_uncounted ? model->unknown : model_token_word(model, token);
+        score.tokens = grow_array(score.tokens, &capacity, count + 1, sizeof *score.tokens);
+        score.tokens[count] = score_token(model, &before, order, word);
+        score.tokens[count++].word.length = token->word.length;
+        buffer_put(&words, token->word);
+        before = context_with(before, word);
         cache_trim(model->cache);
     }
+    count -= is_fragment && ends_in_marker;
+    score.words = words.bytes;
+    for (size_t i = 0, offset = 0; i < count; offset += score.tokens[i++].word.length) {
+        score.tokens[i].word.bytes = score.words + offset;
+        score_add(&score.total, score.tokens[i].probability);
+    }
     return score;
+}
+
+void phrase_score_free(struct phrase_score *score)
+{
+    free(score->tokens);
+    free(score->words);
 }

@@ -1,106 +1,151 @@
+#include "query/corpus.h"
 #include "query/dialogue.h"
-#include "query/suggest.h"
+#include "query/keyboard.h"
 
 #include <stdlib.h>
 
 /* Stands for a --top that was not given. */
 static const uint64_t MODELS_OWN = UINT64_MAX;
 
-static struct history history_after(struct model *model, struct phrase phrase)
+struct flags {
+    struct model_request model;
+    uint64_t top;
+    const char *prefix, *letter_case, *history;
+    bool completes, json;
+    struct string_list operands;
+};
+
+static struct text spelling_of(const struct keyboard *keyboard, word_id word)
 {
-    if (!phrase.open)
-        return history_at_start(model);
-    struct history history = {0};
-    for (size_t i = phrase.count; i-- > 0 && history.length + 1 < model->order;) {
-        if (phrase.tokens[i].marker != TOKEN_BREAK)
-            history.words[history.length++] = token_word(model, &phrase.tokens[i]);
-        if (token_begins(&phrase.tokens[i]))
-            break;
-    }
-    return history;
+    const struct word_entry entry = keyboard_entry(keyboard, word);
+    return keyboard->model->usual_case ? entry.usual : entry.word;
 }
 
-static struct text spelling_of(struct model *model, word_id word)
+static void print_lines(const struct keyboard *keyboard, struct suggestion_list list)
 {
-    const struct word_entry *entry = words_get(model, word);
-    return model->usual_case ? entry->usual : entry->word;
-}
-
-static void print_lines(struct model *model, const struct suggestion_list *list)
-{
-    for (size_t i = 0; i < list->count; i++) {
-        answer_print_text(spelling_of(model, list->words[i].word));
-        printf("\t%.6g\n", list->words[i].probability);
+    for (size_t i = 0; i < list.count; i++) {
+        answer_print_text(spelling_of(keyboard, list.words[i].word));
+        printf("\t%.6g\n", list.words[i].probability);
     }
 }
 
-static void print_json(struct model *model, struct text text, const struct suggestion_list *list)
+static void print_json(const struct keyboard *keyboard, struct text text, json_t *prefix,
+                       struct suggestion_list list)
 {
     json_t *context = json_array(), *suggestions = json_array();
-    for (unsigned i = list->context.length; i-- > 0;)
+    for (unsigned i = list.context.length; i-- > 0;)
         json_array_append_new(context,
-                              answer_string(words_get(model, list->context.words[i])->word));
-    for (size_t i = 0; i < list->count; i++)
+                              answer_string(keyboard_entry(keyboard, list.context.words[i]).word));
+    for (size_t i = 0; i < list.count; i++)
         json_array_append_new(suggestions,
                               json_pack("{s:o, s:f}", "word",
-                                        answer_string(spelling_of(model, list->words[i].word)),
-                                        "probability", list->words[i].probability));
-    answer_print_json(json_pack("{s:o, s:o, s:o}", "text", answer_string(text), "context", context,
-                                "suggestions", suggestions));
+                                        answer_string(spelling_of(keyboard, list.words[i].word)),
+                                        "probability", list.words[i].probability));
+    answer_print_json(json_pack("{s:o, s:o, s:o*, s:o}", "text", answer_string(text), "context",
+                                context, "prefix", prefix, "suggestions", suggestions));
 }
 
-static struct word_range range_of_prefix(struct model *model, const char *prefix)
+/* Returns the prefix as it was written. */
+static struct text type_question(struct keyboard *keyboard, struct text question,
+                                 const struct flags *flags)
 {
-    char *folded = phrase_fold(model->tokenizer, text_of(prefix));
-    struct word_range range = words_with_prefix(model, text_of(folded));
-    free(folded);
-    return range;
+    struct model *model = keyboard->model;
+    struct text prefix = text_of(flags->prefix ? flags->prefix : "");
+    if (flags->completes)
+        prefix = model_read_completing(model, question);
+    else
+        model_read(model, question, TEXT_TYPING);
+    for (const struct text_token *token; (token = model_next_token(model));) {
+        if (token_begins(token))
+            keyboard_start_sentence(keyboard);
+        else
+            keyboard_type(keyboard, token, model_token_word(model, token));
+    }
+    if (!spillgram_text_reader_in_sentence(&model->reader))
+        keyboard_start_sentence(keyboard);
+    return prefix;
+}
+
+static void answer(struct keyboard *keyboard, struct text question, const struct flags *flags)
+{
+    char folded[TEXT_FOLDED_BYTES];
+    const struct text prefix = spillgram_text_fold(
+        &keyboard->model->text, type_question(keyboard, question, flags), folded);
+    const struct suggestion_list list = keyboard_suggest(keyboard, prefix, flags->top);
+    if (flags->json)
+        print_json(keyboard, question, flags->completes ? answer_string(prefix) : NULL, list);
+    else
+        print_lines(keyboard, list);
+}
+
+static void learn_token(void *keyboard, const struct text_token *token)
+{
+    keyboard_learn(keyboard, token);
+}
+
+static void check_flags(const struct flags *flags)
+{
+    const char *letter_case = flags->letter_case, *history = flags->history;
+    if (flags->top != MODELS_OWN)
+        options_check_range("--top", flags->top, 1, MAX_WORDS);
+    if (letter_case && strcmp(letter_case, "lower") != 0 && strcmp(letter_case, "usual") != 0)
+        fail_usage("--case must be lower or usual, not '%s'", letter_case);
+    if (flags->prefix && strpbrk(flags->prefix, " \t"))
+        fail_usage("--prefix takes the start of one word; give the words before it as TEXT");
+    if (flags->prefix && flags->completes)
+        fail_usage("--complete takes the prefix from the end of the text; leave out --prefix");
+    if (history && flags->operands.count == 0 &&
+        (strcmp(history, "-") == 0 || strcmp(history, "/dev/stdin") == 0))
+        fail_usage("stdin cannot give both the history and the questions; give one as TEXT");
 }
 
 int main(int argc, char **argv)
 {
-    const char *directory, *prefix = "", *letter_case = NULL;
-    uint64_t top = MODELS_OWN;
-    bool json = false;
-    static struct string_list operands;
+    struct flags flags = {.top = MODELS_OWN};
     const struct option_spec options[] = {
-        MODEL_OPTION(directory),
-        {"--top K", OPTION_NUMBER, &top, OPTIONAL, "how many words (the model's --max-followers)"},
-        {"--prefix LETTERS", OPTION_TEXT, &prefix, OPTIONAL, "only words that start with these"},
-        {"--case lower|usual", OPTION_TEXT, &letter_case, OPTIONAL,
+        MODEL_OPTIONS(flags.model),
+        {"--top K", OPTION_NUMBER, &flags.top, OPTIONAL,
+         "how many words (10, or a directory's --max-followers)"},
+        {"--complete", OPTION_FLAG, &flags.completes, OPTIONAL,
+         "finish the text's last word, unless a space follows it"},
+        {"--prefix LETTERS", OPTION_TEXT, &flags.prefix, OPTIONAL,
+         "only words that start with these"},
+        {"--history FILE", OPTION_TEXT, &flags.history, OPTIONAL,
+         "learn from this text, which the user typed before"},
+        {"--case lower|usual", OPTION_TEXT, &flags.letter_case, OPTIONAL,
          "usual gives \"I\" and \"London\" (as the model was built)"},
-        JSON_OPTION(json),
+        JSON_OPTION(flags.json),
     };
     const struct command_spec command = {
-        .usage = "spillgram predict --model DIR [FLAG...] [TEXT]",
+        .usage = "spillgram predict --model MODEL [FLAG...] [TEXT]",
         .summary = "Prints the most probable next words after TEXT, each with its probability.\n"
                    "Without TEXT it answers each line of stdin; an empty line ends each answer.",
-        .example = "spillgram predict --model out --top 3 --prefix w \"one of the\"",
+        .example = "spillgram predict --model out --top 3 --complete \"one of the w\"",
         .options = options,
         .option_count = LENGTH_OF(options),
-        .operands = &operands,
+        .operands = &flags.operands,
     };
     options_parse(&command, argc, argv);
-    if (top != MODELS_OWN)
-        options_check_range("--top", top, 1, MAX_WORDS);
-    if (letter_case && strcmp(letter_case, "lower") != 0 && strcmp(letter_case, "usual") != 0)
-        fail_usage("--case must be lower or usual, not '%s'", letter_case);
-    if (strpbrk(prefix, " \t"))
-        fail_usage("--prefix takes the start of one word; give the words before it as TEXT");
+    check_flags(&flags);
 
-    struct dialogue dialogue = dialogue_open(directory, operands, json);
+    struct dialogue dialogue = dialogue_open(flags.model, flags.operands, flags.json);
     struct model *model = dialogue.model;
-    if (letter_case)
-        model->usual_case = strcmp(letter_case, "usual") == 0;
-    const struct word_range range = range_of_prefix(model, prefix);
+    if (model->most_shown == 0)
+        fail("%s has the fast layout, which only scores; build it with --pack-layout small to "
+             "predict",
+             model->path);
+    if (flags.letter_case)
+        model->usual_case = strcmp(flags.letter_case, "usual") == 0;
+    if (flags.top == MODELS_OWN)
+        flags.top = model->default_top;
+    struct keyboard keyboard = keyboard_open(model, flags.history);
+    if (flags.history)
+        corpus_visit_tokens(model, &(struct string_list){&flags.history, 1, 1},
+                            &(struct input_settings){.is_corpus = true}, learn_token, &keyboard);
     while (dialogue_next(&dialogue)) {
-        struct history history = history_after(model, dialogue_phrase(&dialogue, PHRASE_TYPING));
-        const struct suggestion_list *list =
-            suggest(model, history, range, top == MODELS_OWN ? model->max_followers : top);
-        if (json)
-            print_json(model, dialogue.question, list);
-        else
-            print_lines(model, list);
+        dialogue_check_encoding(&dialogue);
+        answer(&keyboard, dialogue.question, &flags);
     }
+    keyboard_close(&keyboard);
     return dialogue_close(&dialogue);
 }

@@ -15,18 +15,22 @@ static void print_table(const struct phrase_score *score)
     for (size_t i = 0; i < score->total.tokens; i++) {
         const struct scored_token *token = &score->tokens[i];
         answer_print_text(token->word);
-        printf("\t%" PRIu64 "\t%.6g\t%.6g\t%.6f%s\n", token->count, token->frequency,
-               token->probability, probability_log10(token->probability),
+        if (score->has_counts)
+            printf("\t%" PRIu64 "\t%.6g", token->count, token->frequency);
+        else
+            fputs("\t-\t-", stdout);
+        printf("\t%.6g\t%.6f%s\n", token->probability, probability_log10(token->probability),
                token->is_unknown ? "\tunknown" : "");
     }
     printf("log10 probability\t%.6f\nperplexity\t%.4f\n", score->total.log10,
            score_perplexity(score->total));
 }
 
-static json_t *token_as_json(const struct scored_token *token)
+static json_t *token_as_json(const struct scored_token *token, bool has_counts)
 {
-    return json_pack("{s:o, s:I, s:f, s:f, s:f, s:b}", "word", answer_string(token->word), "count",
-                     (json_int_t)token->count, "frequency", token->frequency, "probability",
+    return json_pack("{s:o, s:o?, s:o?, s:f, s:f, s:b}", "word", answer_string(token->word),
+                     "count", has_counts ? json_integer((json_int_t)token->count) : NULL,
+                     "frequency", has_counts ? json_real(token->frequency) : NULL, "probability",
                      token->probability, "log10", probability_log10(token->probability), "unknown",
                      token->is_unknown);
 }
@@ -35,7 +39,7 @@ static void print_json(struct text phrase, unsigned order, const struct phrase_s
 {
     json_t *words = json_array();
     for (size_t i = 0; i < score->total.tokens; i++)
-        json_array_append_new(words, token_as_json(&score->tokens[i]));
+        json_array_append_new(words, token_as_json(&score->tokens[i], score->has_counts));
     bool is_empty = score->total.tokens == 0;
     answer_print_json(json_pack("{s:o, s:i, s:o, s:o?, s:o?}", "phrase", answer_string(phrase),
                                 "order", (int)order, "words", words, "log10",
@@ -45,28 +49,29 @@ static void print_json(struct text phrase, unsigned order, const struct phrase_s
 
 static void answer(struct dialogue *dialogue, unsigned order, bool is_fragment)
 {
-    struct phrase phrase = dialogue_phrase(dialogue, PHRASE_WHOLE);
-    struct phrase_score score = phrase_score(dialogue->model, phrase, order, is_fragment);
+    dialogue_check_encoding(dialogue);
+    struct phrase_score score =
+        phrase_score(dialogue->model, dialogue->question, order, is_fragment);
     if (score.total.tokens == 0 && !dialogue_reads_stdin(dialogue)) {
         dialogue_note(dialogue, "the %s tokenizer finds no word in the phrase",
-                      tokenizer_kind_name(dialogue->model->tokenizer));
+                      spillgram_tokenizer_kind_name(dialogue->model->text.kind));
         dialogue->has_rejected = true;
     }
     if (dialogue->json)
         print_json(dialogue->question, order, &score);
     else
         print_table(&score);
-    free(score.tokens);
+    phrase_score_free(&score);
 }
 
 int main(int argc, char **argv)
 {
-    const char *directory;
+    struct model_request model = {0};
     uint64_t order = MODELS_OWN;
     bool json = false, is_fragment = false;
     static struct string_list operands;
     const struct option_spec options[] = {
-        MODEL_OPTION(directory),
+        MODEL_OPTIONS(model),
         {"--order N", OPTION_NUMBER, &order, OPTIONAL,
          "1 is plain word frequency, 2 the bigram model (the model's own)"},
         {"--fragment", OPTION_FLAG, &is_fragment, OPTIONAL,
@@ -74,7 +79,7 @@ int main(int argc, char **argv)
         JSON_OPTION(json),
     };
     const struct command_spec command = {
-        .usage = "spillgram prob --model DIR [FLAG...] [PHRASE]",
+        .usage = "spillgram prob --model MODEL [FLAG...] [PHRASE]",
         .summary =
             "Prints each word's count, relative frequency and smoothed probability, then the\n"
             "log10 probability and the perplexity of PHRASE as a sentence.\n"
@@ -86,7 +91,7 @@ int main(int argc, char **argv)
     };
     options_parse(&command, argc, argv);
 
-    struct dialogue dialogue = dialogue_open(directory, operands, json);
+    struct dialogue dialogue = dialogue_open(model, operands, json);
     if (order == MODELS_OWN)
         order = dialogue.model->order;
     if (order < 1 || order > dialogue.model->order)

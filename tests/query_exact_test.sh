@@ -19,7 +19,28 @@ check() {
 
 test_the_default_model_answers_as_the_reference_does() {
     build_random 1
-    check databases tables predict prob mnemonic eval
+    check databases tables predict prob mnemonic eval score learn
+}
+
+test_a_closed_vocabulary_with_words_that_the_text_lacks() {
+    { reference corpus 7 60 | tr ' ' '\n' | grep -x '[a-h]*' && echo xa xb bb{a,b}ha; } |
+        tr ' ' '\n' | sort -u >listed.txt
+    build_random 6 --vocab listed.txt --smoothing mkn
+    LISTED=listed.txt check tables predict prob mnemonic eval score
+}
+
+test_an_arpa_file_answers_by_its_own_numbers() {
+    build_random 7 --order 4 --smoothing mkn --prune 0 0 1 --no-sqlite --no-tables --arpa model.arpa
+    xz -0 -k model.arpa
+    reference "$BIN" model.arpa.xz model.arpa predict prob mnemonic eval score
+}
+
+# So small a model has fewer distinct numbers than 16 bits can tell apart.
+test_a_pack_answers_and_learns_as_the_reference_does() {
+    build_random 8 --order 6 --vocab-size 150 --arpa model.arpa \
+        --pack model.sgm --pack-bits 16
+    reference "$BIN" model.arpa model.arpa \
+        predict prob mnemonic eval score history learn
 }
 
 test_order_5_with_estimated_discounts_and_excluded_words() {
@@ -52,7 +73,7 @@ test_accuracy_equals_that_of_the_shared_tool() {
     xz -dc "$SHARED/data/text/english-heldout.txt.xz" | grep -E "^[A-Za-z ,.]+$" >plain.txt
     sed -n '1~2p' plain.txt >train.txt
     sed -n '2~2p; 200q' plain.txt >unseen.txt
-    spillgram --quiet --input train.txt --out-dir model
+    spillgram --quiet --input train.txt --out-dir model --tokenizer words-1
     "$SHARED/tools/next-word-accuracy" model unseen.txt --json >theirs.json
     spillgram eval --model model --input unseen.txt --json >ours.json
     jq -es '.[0].trials > 500 and .[0].trials == .[1].trials and

@@ -126,6 +126,89 @@ test_mnemonic_folds_accents_and_spells_long_words() {
     expect_equal '' "$(first_column mnemonic 73776674245488)"
 }
 
+test_mnemonic_never_offers_an_excluded_word() {
+    printf '%s\n' Fun darn >excluded.txt
+    printf '%s\n' fun dun darn earn >words.txt
+    write_corpus | spillgram --quiet --input - --out-dir model --exclude-words excluded.txt
+    expect_equal dun,,earn, "$(printf '386\n3276\n' | first_column mnemonic --words words.txt)"
+}
+
+test_complete_takes_the_prefix_from_the_text() {
+    small_model
+    expect_equal lodgings "$(first_column predict --complete 'We live in LOD')"
+    expect_equal london "$(first_column predict --complete --top 1 'We live in ')"
+    expect_equal "don't" "$(first_column predict --complete "we don'")"
+    expect_equal we "$(first_column predict --complete --top 1 'It is fun. ')"
+    expect_equal '[["<s>"],"sc"]' \
+        "$("$BIN/predict" --model model --complete --json 'Fun. Sc' | jq -c '[.context, .prefix]')"
+}
+
+test_a_history_teaches_new_words_as_they_are_spelled() {
+    small_model
+    printf 'Zork is fun. We live in Quellby.\r\n%.0s' 1 2 3 4 5 6 >typed.txt
+    expect_equal '' "$(first_column predict --complete 'they live in q')"
+    expect_equal quellby "$(first_column predict --history typed.txt --top 1 they live in)"
+    expect_equal Quellby,,zork, \
+        "$(printf 'q\nz\n' | first_column predict --history typed.txt --complete --case usual)"
+    expect_equal "$("$BIN/predict" --model model live in)" \
+        "$("$BIN/predict" --model model --history /dev/null live in)"
+}
+
+test_learning_never_knows_a_word_before_it_is_typed() {
+    small_model
+    echo 'quellby zork' >once.txt
+    echo 'quellby quellby' >twice.txt
+    expect_equal 0 "$(spillgram eval --model model --input once.txt --learn --json |
+        jq '.top3_percent + .keystrokes_saved_percent')"
+    # The second takes a letter and the key that chooses it: 10 keys for 16.
+    expect_equal 37.5 "$(spillgram eval --model model --input twice.txt --learn --json |
+        jq .keystrokes_saved_percent)"
+}
+
+# The trials are those of the tables' own entries, looked up here with jq.
+test_eval_measures_the_capped_tables_too() {
+    local size expected
+    python3 -B "$ROOT/tests/reference/queries.py" corpus 1 800 | tr -d '42B' >corpus.txt
+    sed 80q corpus.txt >text.txt
+    for size in 300 3000; do
+        spillgram --quiet --input corpus.txt --out-dir model --max-size $size
+        expected=$(jq -Rn --slurpfile two model/bigrams.json --slurpfile three model/trigrams.json '
+            [inputs | ["<s>"] + [scan("[^ ]+")] | range(2; length) as $i | . as $words
+            | $three[0][.[$i - 2:$i] | join(" ")].followers // $two[0][.[$i - 1]] // []
+            | any(.[:3][]; .[0] == $words[$i])] | map(select(.)) | length' text.txt)
+        "$BIN/eval" --model model --input text.txt --json >$size.json
+        expect_equal "$expected" "$(jq '.capped_top3_percent * .trials / 100 | round' $size.json)"
+    done
+    jq -es '.[0].capped_top3_percent < .[1].capped_top3_percent and
+        .[0].top3_percent == .[1].top3_percent' 300.json 3000.json
+    truncate -s -3 model/bigrams.json
+    expect_failure 1 'bigrams.json is damaged' "$BIN/eval" --model model --input text.txt
+}
+
+test_a_query_during_a_rebuild_answers_from_one_model_or_the_other() {
+    local round rebuilder
+    echo 'a old' >0.txt
+    echo 'a new' >1.txt
+    spillgram --quiet --input 0.txt --out-dir model --min-bigram-count 1
+    for round in 1 2 3 4; do
+        spillgram --quiet --input $((round % 2)).txt --out-dir model --min-bigram-count 1
+    done &
+    rebuilder=$!
+    while kill -0 $rebuilder 2>/dev/null; do
+        "$BIN/predict" --model model --top 1 a >>answers
+    done
+    wait $rebuilder
+    expect_equal new,old "$(cut -f 1 answers | sort -u | paste -sd ,)"
+}
+
+test_a_released_model_reads_text_by_its_own_rules() {
+    local -a ask=("$BIN/prob" --json 'Mr. Tarn')
+    small_model
+    expect_equal 'mr tarn </s>' "$("${ask[@]}" --model model | jq -r '[.words[].word] | join(" ")')"
+    expect_equal 'mr </s> tarn </s>' "$("${ask[@]}" --model "$ROOT/tests/fixtures/format-1/model" |
+        jq -r '[.words[].word] | join(" ")')"
+}
+
 test_eval_refuses_an_archive() {
     small_model
     seq 100000 >long.txt
@@ -238,12 +321,16 @@ test_newer_and_damaged_files_are_refused() {
 
 test_wrong_flags_are_usage_errors() {
     small_model
-    expect_failure 2 '--model DIR is required' "$BIN/predict" a
+    expect_failure 2 '--model MODEL is required' "$BIN/predict" a
     expect_failure 2 '--top must be' "$BIN/predict" --model model --top 0 a
     expect_failure 2 'lower or usual' "$BIN/predict" --model model --case upper a
     expect_failure 2 'start of one word' "$BIN/predict" --model model --prefix 'a b' a
     expect_failure 2 'from 1 to 3' "$BIN/prob" --model model --order 4 a
     expect_failure 2 'cannot give both' "$BIN/mnemonic" --model model --words /dev/stdin
+    expect_failure 2 'cannot give both' "$BIN/predict" --model model --history -
+    expect_failure 2 'leave out --prefix' "$BIN/predict" --model model --complete --prefix a b
+    expect_failure 2 'is for ARPA files' "$BIN/prob" --model model --tokenizer whitespace a
+    expect_failure 2 'at least 1' "$BIN/score-text" --model model --input - --max-perplexity 0
     expect_failure 1 'no word in the phrase' "$BIN/prob" --model model '?!'
 }
 

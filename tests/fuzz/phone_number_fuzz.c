@@ -1,7 +1,7 @@
 /* Typed numbers, words for the keypad, and the lists of followers in a damaged database. */
 #include "common/database/frequent.h"
 #include "common/memory.h"
-#include "query/phone_number.h"
+#include "query/mnemonic/phone_number.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>

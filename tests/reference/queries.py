@@ -2,18 +2,24 @@
 
 usage: queries.py corpus SEED SENTENCES      prints a random text
        queries.py BIN MODEL CORPUS CHECK...  see CHECKS; the settings come from model.json
+       queries.py BIN FILE ARPA CHECK...     the same for a pack or an ARPA file, against ARPA
+
+$LISTED names the file that a directory was given as --vocab, and $OFFENSIVE a pack's such words.
 """
 
 import json
 import math
+import os
 import random
 import sqlite3
 import subprocess
 import sys
+import tempfile
 from collections import Counter
 from pathlib import Path
 
-from kneser_ney import END, MARKERS, SKIP, START, Model, count_ngrams
+from kneser_ney import END, MARKERS, SKIP, START, UNKNOWN, Model, close_vocabulary, count_ngrams
+from learning import History
 from tokenizers import sentences
 
 KEYS = dict(zip("abcdefghijklmnopqrstuvwxyzé", "222333444555666777788899993"))
@@ -41,8 +47,10 @@ def random_text(seed, length):
     return lines
 
 
-def close(actual, expected):
-    return math.isclose(actual, expected, rel_tol=1e-9, abs_tol=1e-12)
+def words_named_by(variable: str) -> set[str]:
+    return set(
+        Path(os.environ[variable]).read_text("utf-8").split() if variable in os.environ else ()
+    )
 
 
 class UnigramModel(Model):
@@ -54,56 +62,142 @@ class UnigramModel(Model):
 
 
 class Subject:
-    def __init__(self, programs, directory, corpus):
-        self.programs, self.directory = Path(programs), Path(directory)
-        self.settings = json.loads((self.directory / "model.json").read_bytes())
-        self.order, self.excluded = self.settings["order"], set(self.settings["excluded_words"])
-        self.has_markers = self.settings["tokenizer"] != "legacy"
-        self.corpus = self.tokenize(Path(corpus).read_text("utf-8"))
-        smoothing = self.settings["smoothing"], self.settings["discount"]
-        self.models = {n: Model(self.corpus, n, *smoothing) for n in range(2, self.order + 1)}
-        self.models[1] = UnigramModel(self.corpus, *smoothing)
-        self.counts = Counter(word for words in self.corpus for word in words)
-        self.rankings = {}
+    """A model that the programs are asked about, and its naive twin."""
+
+    tolerance, tokenizer = 1e-9, "words"
+    has_markers = shows_unigrams = True
+    counts: Counter[str] | None = None
+    order: int
+    words: set[str]
+    excluded: set[str]
+
+    def __init__(self, programs: str, path: str) -> None:
+        self.programs, self.path = Path(programs), Path(path)
+        self.distributions: dict[tuple[str, ...], dict[str, float]] = {}
+
+    def close(self, actual: float, expected: float) -> bool:
+        return math.isclose(actual, expected, rel_tol=self.tolerance, abs_tol=1e-12)
 
     def tokenize(self, text):
-        return sentences(text.encode(), self.settings["tokenizer"])
+        return sentences(text.encode(), self.tokenizer)
 
-    def ask(self, program, lines, *flags):
-        command = [self.programs / program, "--model", self.directory, "--json", *map(str, flags)]
+    def run(self, program: str, lines: list[str], *flags: object) -> list[str]:
+        command = [str(part) for part in (self.programs / program, "--model", self.path, *flags)]
+        if self.path.suffix != ".sgm" and self.path.is_file():
+            command += ["--tokenizer", self.tokenizer]
         text = "".join(line + "\n" for line in lines)
         result = subprocess.run(command, input=text, capture_output=True, encoding="utf-8")
         assert result.returncode == 0, result.stderr
-        return [json.loads(line) for line in result.stdout.splitlines()]
+        return result.stdout.splitlines()
 
-    def context_of(self, history):
-        for length in range(min(len(history), self.order - 1), 0, -1):
-            context, model = tuple(history[-length:]), self.models[length + 1]
+    def ask(self, program, lines, *flags):
+        return [json.loads(line) for line in self.run(program, lines, "--json", *flags)]
+
+    def known(self, words: list[str]) -> list[str]:
+        return [word if word in self.words else UNKNOWN for word in words]
+
+    def probability(self, before: list[str], word: str, order: int) -> float:
+        raise NotImplementedError
+
+    def context_of(self, before: list[str]) -> tuple[str, ...]:
+        raise NotImplementedError
+
+    def distribution(self, before: list[str]) -> dict[str, float]:
+        """What predict ranks."""
+        context = self.context_of(self.known(before))
+        if context not in self.distributions:
+            words = self.words - MARKERS - self.excluded
+            order = len(context) + 1
+            self.distributions[context] = {w: self.probability([*context], w, order) for w in words}
+        return self.distributions[context]
+
+    def ranking(self, before: list[str], history: History | None = None) -> list[tuple[str, float]]:
+        probabilities = self.distribution(before)
+        if history:
+            mixed = history.mixture(before)
+            words = {*probabilities, *history.tokens} - MARKERS - self.excluded
+            probabilities = {word: mixed(word, probabilities.get(word, 0)) for word in words}
+        return sorted(probabilities.items(), key=lambda pair: (-pair[1], pair[0].encode()))
+
+    def expect_top(
+        self, actual: list[tuple[str, float]], ranking: list[tuple[str, float]], top: int
+    ) -> None:
+        """Rounding may swap two that are all but equal; equal ones are in byte order."""
+        own = dict(ranking)
+        for (word, value), (_, expected) in zip(actual, ranking[:top], strict=True):
+            assert self.close(value, expected) and self.close(value, own[word]), (actual, ranking)
+        assert len(dict(actual)) == len(actual)
+        if self.counts:
+            assert [word for word, _ in actual] == [word for word, _ in ranking[:top]], actual
+
+    def scores(self, words, order):
+        """Each predicted token of a sentence, with its log10 probability."""
+        known = self.known(words)
+        return [
+            (words[i], math.log10(self.probability(known[:i], known[i], order)))
+            for i in range(1 if self.has_markers else 0, len(words))
+        ]
+
+
+class Directory(Subject):
+    shows_unigrams = False
+
+    def __init__(self, programs, path, corpus):
+        super().__init__(programs, path)
+        self.settings = json.loads((self.path / "model.json").read_bytes())
+        self.order, self.excluded = self.settings["order"], set(self.settings["excluded_words"])
+        self.tokenizer = self.settings["tokenizer"]
+        self.has_markers = self.tokenizer != "legacy"
+        text = self.tokenize(Path(corpus).read_text("utf-8"))
+        self.corpus, kept = close_vocabulary(text, words_named_by("LISTED"), 0, 0)
+        smoothing = self.settings["smoothing"], self.settings["discount"], sorted(kept)
+        self.models = {n: Model(self.corpus, n, *smoothing) for n in range(2, self.order + 1)}
+        self.models[1] = UnigramModel(self.corpus, *smoothing)
+        self.counts = Counter(word for words in self.corpus for word in words)
+        self.words = {*self.counts, *kept} - {UNKNOWN}
+
+    def probability(self, before, word, order):
+        return self.models[order].probability(before, word)
+
+    def context_of(self, before):
+        for length in range(min(len(before), self.order - 1), 0, -1):
+            context, model = tuple(before[-length:]), self.models[length + 1]
             least = self.settings["min_bigram_count" if length == 1 else "min_ngram_count"]
-            allowed = not {SKIP, *self.excluded} & set(context)
+            allowed = not {SKIP, UNKNOWN, *self.excluded} & set(context)
             if allowed and context in model.followers and model.support(context) >= least:
                 return context
         return ()
 
-    def suggest(self, history, top, prefix=""):
-        context = self.context_of(history)
-        if context not in self.rankings:
-            self.rankings[context] = self.models[len(context) + 1].ranking(context, self.excluded)
-        return [pair for pair in self.rankings[context] if pair[0].startswith(prefix)][:top]
 
-    def scores(self, words, order):
-        """Each predicted token of a sentence, with its log10 probability."""
-        model = self.models[order]
-        first = 1 if self.has_markers else 0
-        return [
-            (words[i], math.log10(model.probability(words[:i], words[i])))
-            for i in range(first, len(words))
+class ModelFile(Subject):
+    """A pack keeps single precision."""
+
+    tolerance = 1e-5
+
+    def __init__(self, programs: str, path: str, arpa: str) -> None:
+        super().__init__(programs, path)
+        rows = [
+            line.split("\t") for line in Path(arpa).read_text("utf-8").split("\n") if "\t" in line
         ]
+        self.log10s = {tuple(row[1].split()): float(row[0]) for row in rows}
+        self.backoffs = {tuple(row[1].split()): float(row[2]) for row in rows if len(row) > 2}
+        self.order = max(map(len, self.log10s))
+        self.words = {gram[0] for gram in self.log10s} - {UNKNOWN}
+        self.excluded = words_named_by("OFFENSIVE")
+
+    def probability(self, before: list[str], word: str, order: int) -> float:
+        context, log10 = tuple(before[max(0, len(before) - order + 1) :]), 0.0
+        while (*context, word) not in self.log10s:
+            context, log10 = context[1:], log10 + self.backoffs.get(context, 0)
+        return 10 ** (log10 + self.log10s[(*context, word)])
+
+    def context_of(self, before: list[str]) -> tuple[str, ...]:
+        return tuple(before[max(0, len(before) - self.order + 1) :])
 
 
 def check_databases(subject):
-    counts = sqlite3.connect(subject.directory / "counts.sqlite")
-    normalized = sqlite3.connect(subject.directory / "normalized.sqlite")
+    counts = sqlite3.connect(subject.path / "counts.sqlite")
+    normalized = sqlite3.connect(subject.path / "normalized.sqlite")
     for database in counts, normalized:
         assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     assert sorted(counts.execute("SELECT * FROM unigrams")) == sorted(subject.counts.items())
@@ -130,7 +224,7 @@ def check_databases(subject):
 def check_tables(subject):
     """For every context in the JSON files, predict gives the same words and scores."""
     for order in range(2, subject.order + 1):
-        table = json.loads((subject.directory / f"{TABLES[order]}.json").read_bytes())
+        table = json.loads((subject.path / f"{TABLES[order]}.json").read_bytes())
         texts = [key.removeprefix(START) if START in key else f"unheard {key}" for key in table]
         assert texts
         for (key, entry), answer in zip(table.items(), subject.ask("predict", texts), strict=True):
@@ -142,34 +236,79 @@ def check_tables(subject):
                 assert abs(suggestion["probability"] / best - score) < 0.0000501, (key, answer)
 
 
-def check_predict(subject):
+def check_predict(subject, history=None, *flags):
     rng = random.Random(1)
     texts = [" ".join(line.split()[: rng.randint(1, 6)]) for line in random_text(2, 40)]
     texts += ["", "unheard", "a 42", *(" ".join(OPENING.split()[:n]) for n in range(1, 5))]
-    cases = [(1, ""), (7, ""), (70, ""), (9999, ""), (3, "b"), (20, "é"), (2, "ga"), (5, "q")]
+    rankings = []
+    for text in texts:
+        words = (subject.tokenize(text) or [[START, END] if subject.has_markers else []])[-1]
+        words = [START, SKIP] if text == "42" else [word for word in words if word != END]
+        rankings.append(subject.ranking(words, history))
+    cases = [
+        (1, ""),
+        (7, ""),
+        (70, ""),
+        (9999, ""),
+        (3, "b"),
+        (20, "é"),
+        (2, "ga"),
+        (5, "x"),
+        (5, "q"),
+    ]
     for top, prefix in cases:
-        answers = subject.ask("predict", texts, "--top", top, "--prefix", prefix)
-        for text, answer in zip(texts, answers, strict=True):
-            words = (subject.tokenize(text) or [[START, END] if subject.has_markers else []])[-1]
-            expected = subject.suggest([word for word in words if word != END], top, prefix)
+        answers = subject.ask("predict", texts, "--top", top, "--prefix", prefix, *flags)
+        for ranking, answer in zip(rankings, answers, strict=True):
             actual = [(s["word"], s["probability"]) for s in answer["suggestions"]]
-            assert [w for w, _ in actual] == [w for w, _ in expected], (text, actual, expected)
-            assert all(close(a[1], e[1]) for a, e in zip(actual, expected)), (text, actual)
+            subject.expect_top(
+                actual, [pair for pair in ranking if pair[0].startswith(prefix)], top
+            )
+        if prefix in ("b", "ga"):
+            typed = [f"{text} {prefix}" for text in texts]
+            completed = subject.ask("predict", typed, "--top", top, "--complete", *flags)
+            assert [a["suggestions"] for a in completed] == [a["suggestions"] for a in answers]
+
+
+def check_history(subject: Subject) -> None:
+    """With a history that is short, and with one whose start has been dropped."""
+    for length in 30, 6000:
+        lines, history = random_text(5, length), History()
+        for sentence in subject.tokenize("\n".join(lines)):
+            for token in sentence:
+                history.learn(token)
+        with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file:
+            print(*lines, sep="\n", file=file, flush=True)
+            check_predict(subject, history, "--history", file.name)
 
 
 def check_prob(subject):
     texts = [line for line in random_text(3, 60) if subject.tokenize(line)]
-    real_words = sum(count for word, count in subject.counts.items() if word not in MARKERS)
+    counts = subject.counts or Counter()
+    real_words = sum(count for word, count in counts.items() if word not in MARKERS - {UNKNOWN})
     for order in range(2, subject.order + 1):
         for text, answer in zip(texts, subject.ask("prob", texts, "--order", order), strict=True):
             expected = subject.scores(subject.tokenize(text)[0], order)
             for (word, log10), row in zip(expected, answer["words"], strict=True):
-                count = subject.counts[word]
-                assert (row["word"], row["count"], row["unknown"]) == (word, count, count == 0)
-                assert close(row["frequency"], count / real_words) and close(row["log10"], log10)
+                assert (row["word"], row["unknown"]) == (word, word not in subject.words)
+                assert subject.close(row["log10"], log10), (text, row)
+                count = counts[subject.known([word])[0]] if counts else None
+                assert row["count"] == count
+                assert not counts or subject.close(row["frequency"], count / real_words)
             total = sum(log10 for _, log10 in expected)
-            assert close(answer["log10"], total), (text, answer)
-            assert close(answer["perplexity"], 10 ** (-total / len(expected))), (text, answer)
+            assert subject.close(answer["log10"], total), (text, answer)
+            assert subject.close(answer["perplexity"], 10 ** (-total / len(expected))), text
+
+
+def check_score(subject: Subject) -> None:
+    """A number is an unknown word, and a line with no words an empty sentence."""
+    texts = [*random_text(6, 60), "", "42 42 42", "a 42 42 bad"]
+    for text, row in zip(texts, subject.run("score-text", texts, "--input", "-"), strict=True):
+        words = (subject.tokenize(text.replace("42", "unheard")) or [[START, END]])[0]
+        total = sum(log10 for _, log10 in subject.scores(words, subject.order))
+        log10, tokens, unknown, perplexity = map(float, row.split("\t"))
+        assert (tokens, unknown) == (len(words) - 1, subject.known(words).count(UNKNOWN)), row
+        assert math.isclose(log10, total, rel_tol=1e-5), (text, row)
+        assert math.isclose(perplexity, 10 ** (-total / tokens), rel_tol=1e-4), (text, row)
 
 
 def spellings(number, words_by_digits):
@@ -186,7 +325,7 @@ def spellings(number, words_by_digits):
 def check_mnemonic(subject):
     """Against scoring every phrase there is."""
     words_by_digits = {}
-    for word in set(subject.counts) - MARKERS - subject.excluded - {"42"}:
+    for word in subject.words - MARKERS - subject.excluded - {"42"}:
         digits = "".join(KEYS[letter] for letter in word.lower().replace("'", ""))
         words_by_digits.setdefault(digits, []).append(word)
     numbers = ["2332", "22344", "3237104", "0430", "10", "55", "99999934"]
@@ -194,35 +333,43 @@ def check_mnemonic(subject):
         expected = []
         for phrase in map(" ".join, spellings(number, words_by_digits)):
             words = (subject.tokenize(phrase) or [[START, SKIP, END] * subject.has_markers])[0]
-            expected.append(
-                (sum(score for _, score in subject.scores(words, subject.order)), phrase)
-            )
-        expected.sort(key=lambda pair: (-round(pair[0], 9), pair[1].encode()))
-        for (log10, phrase), actual in zip(expected[:40], answer["phrases"], strict=True):
-            assert actual["phrase"] == phrase and close(actual["log10"], log10), (phrase, actual)
+            expected.append((phrase, sum(s for _, s in subject.scores(words, subject.order))))
+        expected.sort(key=lambda pair: (-round(pair[1], 9), pair[0].encode()))
+        subject.expect_top([(p["phrase"], p["log10"]) for p in answer["phrases"]], expected, 40)
 
 
-def keystrokes(subject, history, word):
+def keystrokes(ranking, word):
     for typed in range(len(word)):
-        if word in dict(subject.suggest(history, 3, word[:typed])):
+        if word in [shown for shown, _ in ranking if shown.startswith(word[:typed])][:3]:
             return typed + 1
     return len(word) + 1
 
 
-def check_eval(subject):
-    lines = random_text(4, 25) + ["unheard a bad 42 egg"]
+def learned_log10(subject: Subject, history: History, before: list[str], word: str) -> float:
+    [*known_before, known] = subject.known([*before, word])
+    is_new = known == UNKNOWN and word in history.tokens
+    of_model = 0 if is_new else subject.probability(known_before, known, subject.order)
+    return math.log10(history.mixture(before)(word, of_model))
+
+
+def check_eval(subject, history=None):
+    lines = random_text(4, 25) + ["unheard a bad 42 egg", "a bad unheard egg unheard"]
     scores, hits, keys, unaided = [], [], 0, 0
     for words in subject.tokenize("\n".join(lines)):
-        scores += subject.scores(words, subject.order)
+        scores += [] if history else subject.scores(words, subject.order)
         for i, word in enumerate(words):
-            if word in MARKERS:
-                continue
-            keys += keystrokes(subject, words[:i], word)
-            unaided += len(word) + 1
-            if i > 0 and words[i - 1] not in MARKERS:
-                shown = subject.suggest(words[:i], 3) if subject.context_of(words[:i]) else []
-                hits.append([suggestion == word for suggestion, _ in shown])
-    known = [log10 for word, log10 in scores if subject.counts[word]]
+            if history and i > 0:
+                scores.append((word, learned_log10(subject, history, words[:i], word)))
+            if word not in MARKERS:
+                ranking = subject.ranking(words[:i], history)
+                keys += keystrokes(ranking, word)
+                unaided += len(word) + 1
+            if word not in MARKERS and i > 0 and words[i - 1] not in MARKERS:
+                shows = history or subject.shows_unigrams or subject.context_of(words[:i])
+                hits.append([suggestion == word for suggestion, _ in ranking[:3] if shows])
+            if history:
+                history.learn(word)
+    known = [log10 for word, log10 in scores if word in subject.words]
     expected = {
         "tokens": len(scores),
         "unknown": len(scores) - len(known),
@@ -234,9 +381,9 @@ def check_eval(subject):
         "top3_percent": 100 * sum(any(hit) for hit in hits) / len(hits),
         "keystrokes_saved_percent": 100 * (1 - keys / unaided),
     }
-    [answer] = subject.ask("eval", lines, "--input", "-")
+    [answer] = subject.ask("eval", lines, "--input", "-", *(["--learn"] if history else []))
     for name, value in expected.items():
-        assert close(answer[name], value), (name, answer[name], value)
+        assert subject.close(answer[name], value), (name, answer[name], value)
 
 
 CHECKS = {
@@ -246,6 +393,9 @@ CHECKS = {
     "prob": check_prob,
     "mnemonic": check_mnemonic,
     "eval": check_eval,
+    "score": check_score,
+    "history": check_history,
+    "learn": lambda subject: check_eval(subject, History()),
 }
 
 
@@ -253,7 +403,7 @@ def main():
     if sys.argv[1] == "corpus":
         print(*random_text(int(sys.argv[2]), int(sys.argv[3])), sep="\n")
         return
-    subject = Subject(*sys.argv[1:4])
+    subject = (Directory if Path(sys.argv[2]).is_dir() else ModelFile)(*sys.argv[1:4])
     for name in sys.argv[4:]:
         CHECKS[name](subject)
 

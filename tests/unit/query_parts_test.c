@@ -102,9 +102,9 @@ static void the_cache_forgets_only_when_trimmed_over_its_budget(void)
     *(uint32_t *)cache_add(cache, &first, sizeof(uint32_t)) = 0;
     cache_trim(cache);
     for (uint32_t i = 1; i < 500; i++)
-        *(uint32_t *)cache_add(cache, &(struct cache_key){.parts[7] = i}, sizeof i) = i;
+        *(uint32_t *)cache_add(cache, &(struct cache_key){.parts[9] = i}, sizeof i) = i;
     for (uint32_t i = 0; i < 500; i++)
-        CHECK(*(uint32_t *)cache_find(cache, &(struct cache_key){.parts[7] = i}) == i);
+        CHECK(*(uint32_t *)cache_find(cache, &(struct cache_key){.parts[9] = i}) == i);
     cache_trim(cache);
     CHECK(cache_find(cache, &first) == NULL);
     cache_free(cache);

@@ -3,10 +3,10 @@
  * This is A* with an exact estimate, so every path taken from the queue leads to the next phrase.
  * It queues only two more: its own best extension, and its next best sibling. A phrase thus costs
  * time and memory in proportion to its length, however many there are in all. */
-#ifndef QUERY_BEST_PHRASES_H
-#define QUERY_BEST_PHRASES_H
+#ifndef QUERY_MNEMONIC_BEST_PHRASES_H
+#define QUERY_MNEMONIC_BEST_PHRASES_H
 
-#include "query/lattice.h"
+#include "query/mnemonic/lattice.h"
 
 struct scored_phrase {
     struct text text; /* valid until the next phrase is asked for */

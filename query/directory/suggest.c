@@ -1,4 +1,4 @@
-#include "query/suggest.h"
+#include "query/directory/suggest.h"
 
 #include "common/bit_set.h"
 #include "lib/base/heap.h"
@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 struct request {
-    struct model *model;
+    struct directory *directory;
     struct word_range range;
     struct chain chain;
 };
@@ -49,7 +49,7 @@ static int compare_ids(const void *a, const void *b)
 
 static bool is_legacy(const struct request *request)
 {
-    return request->model->smoothing == SMOOTHING_LEGACY && request->chain.length > 1;
+    return request->directory->smoothing == SMOOTHING_LEGACY && request->chain.length > 1;
 }
 
 /* The legacy rules have no smoothing at the unigram level, only each word's share of its counts. */
@@ -67,9 +67,9 @@ static double look_up_lower(const struct search *search, word_id word)
 {
     const struct request *request = search->request;
     if (!is_legacy(request))
-        return chain_probability(request->model, &request->chain, search->depth, word);
-    return probability_at(request, 0, level_count(request->model, request->chain.levels[0], word),
-                          0);
+        return chain_probability(request->directory, &request->chain, search->depth, word);
+    return probability_at(request, 0,
+                          level_count(request->directory, request->chain.levels[0], word), 0);
 }
 
 /* Estimated discounts can leave a count of 1 or 2 more than a higher one. */
@@ -113,7 +113,7 @@ static void consult_lower_level(struct search *search, size_t limit)
 {
     const struct request *request = search->request;
     if (search->depth == 0) {
-        search->lower_ceiling = probability_uniform(request->model);
+        search->lower_ceiling = probability_uniform(request->directory);
     } else if (!is_legacy(request)) {
         const struct suggestion_list *lower = rank_level(request, search->depth - 1, limit);
         search->lower_ceiling = lower->count ? lower->words[lower->count - 1].probability : 0;
@@ -123,8 +123,8 @@ static void consult_lower_level(struct search *search, size_t limit)
         const struct suggestion_list *unigram = rank_level(request, 0, 1);
         search->lower_ceiling = unigram->count ? unigram->words[0].probability : 0;
         if (search->depth > 1)
-            add_lower_list(search,
-                           rank_level(request, search->depth - 1, request->model->max_followers));
+            add_lower_list(search, rank_level(request, search->depth - 1,
+                                              request->directory->model.default_top));
     }
 }
 
@@ -135,7 +135,7 @@ static void add_follower(struct search *search, struct counted_word follower, si
         ++*next_lower;
     bool is_in_lower_list =
         *next_lower < search->lower_count && search->lower_words[*next_lower] == follower.word;
-    if (!is_in_lower_list && !bit_set_has(search->request->model->barred, follower.word))
+    if (!is_in_lower_list && !bit_set_has(search->request->directory->barred, follower.word))
         add_candidate(search, (struct candidate){.word = follower.word,
                                                  .count = follower.count,
                                                  .has_count = true,
@@ -154,11 +154,26 @@ static void add_listed_followers(struct search *search)
 static void add_unlisted_followers(struct search *search)
 {
     struct follower_scan scan =
-        level_scan(search->request->model, search->level, search->request->range);
+        level_scan(search->request->directory, search->level, search->request->range);
     size_t next_lower = 0;
     for (struct counted_word follower; level_scan_next(&scan, &follower);)
         if (follower.count <= search->level->floor)
             add_follower(search, follower, &next_lower);
+}
+
+/* They are the ids between the unigram level's followers. */
+static void add_uncounted_words(struct search *search)
+{
+    const struct request *request = search->request;
+    struct follower_scan scan = level_scan(request->directory, search->level, request->range);
+    size_t next_lower = 0;
+    struct counted_word counted = {.word = request->range.first - 1};
+    for (bool has_more = true; has_more;) {
+        word_id word = counted.word + 1;
+        has_more = level_scan_next(&scan, &counted);
+        for (; word < (has_more ? counted.word : request->range.end); word++)
+            add_follower(search, (struct counted_word){0, word}, &next_lower);
+    }
 }
 
 static void try_candidates(struct search *search)
@@ -169,7 +184,7 @@ static void try_candidates(struct search *search)
     while (search->candidate_count > 0 && heap->bound >= search->ranking.cutoff) {
         uint64_t count = heap->has_count
                              ? heap->count
-                             : level_count(search->request->model, search->level, heap->word);
+                             : level_count(search->request->directory, search->level, heap->word);
         double lower = heap->has_lower ? heap->lower : look_up_lower(search, heap->word);
         ranking_offer(&search->ranking, heap->word,
                       probability_at(search->request, search->depth, count, lower));
@@ -193,6 +208,11 @@ static struct ranking search_level(const struct request *request, unsigned depth
         add_unlisted_followers(&search);
         try_candidates(&search);
     }
+    if (depth == 0 && request->directory->has_uncounted_words &&
+        probability_at(request, 0, 0, search.lower_ceiling) >= search.ranking.cutoff) {
+        add_uncounted_words(&search);
+        try_candidates(&search);
+    }
     free(search.candidates);
     free(search.lower_words);
     return search.ranking;
@@ -207,59 +227,63 @@ static const struct suggestion_list *rank_level(const struct request *request, u
     key.parts[5] = request->range.first;
     key.parts[6] = request->range.end;
     key.parts[7] = (uint32_t)limit;
-    struct suggestion_list *list = cache_find(request->model->cache, &key);
+    struct suggestion_list *list = cache_find(request->directory->model.cache, &key);
     if (list)
         return list;
 
     struct ranking ranking = search_level(request, depth, limit);
     size_t bytes = ranking.count * sizeof *ranking.words;
-    list = cache_add(request->model->cache, &key, sizeof *list + bytes);
-    *list = (struct suggestion_list){level->context, ranking.count};
-    memcpy(list->words, ranking.words, bytes);
+    list = cache_add(request->directory->model.cache, &key, sizeof *list + bytes);
+    *list = (struct suggestion_list){level->context, memcpy(list + 1, ranking.words, bytes),
+                                     ranking.count};
     free(ranking.words);
     return list;
 }
 
 /* The JSON holds no context with an unknown or excluded word, or with <skip>. */
-static unsigned usable_length(const struct model *model, struct history history)
+static unsigned usable_length(const struct directory *directory, struct context before)
 {
     unsigned length = 0;
-    while (length < history.length && length + 1 < model->order &&
-           (history.words[length] == model->start ||
-            !bit_set_has(model->barred, history.words[length])))
+    while (length < before.length && length + 1 < directory->model.order &&
+           (before.words[length] == directory->model.start ||
+            !bit_set_has(directory->barred, before.words[length])))
         length++;
     return length;
 }
 
-static bool has_enough_support(struct model *model, struct history context)
+static bool has_enough_support(struct directory *directory, struct context context)
 {
-    const struct level *level = level_get(model, context, RAW_COUNTS);
-    uint64_t least = context.length == 1 ? model->min_bigram_count : model->min_ngram_count;
+    const struct level *level = level_get(directory, context, RAW_COUNTS);
+    uint64_t least = context.length == 1 ? (uint64_t)directory->settings.min_bigram_count
+                                         : (uint64_t)directory->settings.min_ngram_count;
     return level->total > 0 && level->support >= least;
 }
 
-static const struct suggestion_list *rank_context(struct model *model, struct history context,
-                                                  struct word_range range, size_t limit)
+static const struct suggestion_list *rank_context(struct directory *directory,
+                                                  struct context context, struct word_range range,
+                                                  size_t limit)
 {
-    struct request request = {model, range, {.length = context.length + 1}};
+    struct request request = {directory, range, {.length = context.length + 1}};
     for (unsigned depth = 0; depth <= context.length; depth++) {
         bool is_raw = depth == context.length || (depth > 0 && is_legacy(&request));
-        request.chain.levels[depth] =
-            level_get(model, history_cut(context, depth), is_raw ? RAW_COUNTS : ADJUSTED_COUNTS);
+        request.chain.levels[depth] = level_get(directory, context_cut(context, depth),
+                                                is_raw ? RAW_COUNTS : ADJUSTED_COUNTS);
     }
     return rank_level(&request, context.length, limit);
 }
 
-const struct suggestion_list *suggest(struct model *model, struct history history,
-                                      struct word_range range, size_t limit)
+struct suggestion_list suggest_from_directory(struct model *model, const struct context *before,
+                                              struct text prefix, size_t top)
 {
-    for (unsigned length = usable_length(model, history); length > 0; length--) {
-        struct history context = history_cut(history, length);
-        if (!has_enough_support(model, context))
+    struct directory *directory = directory_of(model);
+    const struct word_range range = words_with_prefix(directory, prefix);
+    for (unsigned length = usable_length(directory, *before); length > 0; length--) {
+        struct context context = context_cut(*before, length);
+        if (!has_enough_support(directory, context))
             continue;
-        const struct suggestion_list *list = rank_context(model, context, range, limit);
+        const struct suggestion_list *list = rank_context(directory, context, range, top);
         if (list->count > 0)
-            return list;
+            return *list;
     }
-    return rank_context(model, (struct history){0}, range, limit);
+    return *rank_context(directory, (struct context){0}, range, top);
 }

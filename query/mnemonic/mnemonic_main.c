@@ -1,5 +1,5 @@
-#include "query/best_phrases.h"
 #include "query/dialogue.h"
+#include "query/mnemonic/best_phrases.h"
 
 #include <stdlib.h>
 
@@ -53,19 +53,20 @@ static void answer(struct dialogue *dialogue, struct dictionary *dictionary, uin
 
 int main(int argc, char **argv)
 {
-    const char *directory, *words_path = NULL;
+    struct model_request model = {0};
+    const char *words_path = NULL;
     uint64_t top = DEFAULT_TOP;
     bool json = false;
     static struct string_list operands;
     const struct option_spec options[] = {
-        MODEL_OPTION(directory),
+        MODEL_OPTIONS(model),
         {"--top K", OPTION_NUMBER, &top, OPTIONAL, "how many phrases (10)"},
         {"--words FILE", OPTION_TEXT, &words_path, OPTIONAL,
          "use only these words, one a line (all of the model's)"},
         JSON_OPTION(json),
     };
     const struct command_spec command = {
-        .usage = "spillgram mnemonic --model DIR [FLAG...] [DIGITS]",
+        .usage = "spillgram mnemonic --model MODEL [FLAG...] [DIGITS]",
         .summary =
             "Prints the most probable phrases that spell DIGITS on a phone keypad, each with\n"
             "its log10 probability as a sentence. 0 and 1 stay digits.\n"
@@ -80,7 +81,7 @@ int main(int argc, char **argv)
     if (words_path && operands.count == 0 && strcmp(words_path, "/dev/stdin") == 0)
         fail_usage("stdin cannot give both the words and the numbers; give the number as DIGITS");
 
-    struct dialogue dialogue = dialogue_open(directory, operands, json);
+    struct dialogue dialogue = dialogue_open(model, operands, json);
     struct dictionary *dictionary = dictionary_open(dialogue.model, words_path);
     while (dialogue_next(&dialogue))
         answer(&dialogue, dictionary, top);

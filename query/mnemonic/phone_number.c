@@ -1,4 +1,4 @@
-#include "query/phone_number.h"
+#include "query/mnemonic/phone_number.h"
 
 #include "common/memory.h"
 #include "common/utf8.h"

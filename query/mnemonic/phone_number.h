@@ -1,6 +1,6 @@
 /* A phone number as people type it: "(722) 524-7386", "+1 722.524.7386". */
-#ifndef QUERY_PHONE_NUMBER_H
-#define QUERY_PHONE_NUMBER_H
+#ifndef QUERY_MNEMONIC_PHONE_NUMBER_H
+#define QUERY_MNEMONIC_PHONE_NUMBER_H
 
 #include "common/database/keypad.h"
 

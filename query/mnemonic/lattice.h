@@ -4,10 +4,10 @@
  * seen, so all phrases that reach it have the same futures. Its edges are the pieces that start at
  * that position; after the last digit, the one edge is </s>. Each node knows the score of its best
  * way to the end, which lets best_phrases.h read off the best paths without trying any others. */
-#ifndef QUERY_LATTICE_H
-#define QUERY_LATTICE_H
+#ifndef QUERY_MNEMONIC_LATTICE_H
+#define QUERY_MNEMONIC_LATTICE_H
 
-#include "query/dictionary.h"
+#include "query/mnemonic/dictionary.h"
 
 /* A log10 probability in fixed point. Sums are then exact, so ties are ties in any order. */
 typedef int64_t path_score;
@@ -17,15 +17,14 @@ typedef int64_t path_score;
 
 struct lattice_edge {
     const struct lattice_node *target; /* NULL after </s> */
-    double probability;
     path_score score;
-    bool is_seen; /* whether the word has a count after the node's context */
 };
 
 struct lattice_node {
     const struct piece_list *pieces;
     path_score best;             /* NO_PATH in a dead end */
-    struct lattice_edge edges[]; /* one for each piece */
+    struct step *steps;          /* one for each piece */
+    struct lattice_edge edges[]; /* the same */
 };
 
 struct lattice {

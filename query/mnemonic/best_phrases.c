@@ -1,4 +1,4 @@
-#include "query/best_phrases.h"
+#include "query/mnemonic/best_phrases.h"
 
 #include "common/memory.h"
 #include "lib/base/heap.h"

@@ -1,11 +1,9 @@
 /* The words that spell parts of a number, from the model's vocabulary or from a user's list. */
-#ifndef QUERY_DICTIONARY_H
-#define QUERY_DICTIONARY_H
+#ifndef QUERY_MNEMONIC_DICTIONARY_H
+#define QUERY_MNEMONIC_DICTIONARY_H
 
-#include "common/text/phrase.h"
-#include "common/text/word_list.h"
-#include "query/phone_number.h"
-#include "query/words.h"
+#include "query/mnemonic/phone_number.h"
+#include "query/model.h"
 
 /* A word, or a run of the digits 0 and 1, which have no letters and stand for themselves. */
 struct piece {
@@ -21,7 +19,7 @@ struct piece_list {
 
 struct dictionary;
 
-/* `words_path` may be NULL, for the whole vocabulary. Excluded words are left out of both. */
+/* `words_path` may be NULL, for the whole vocabulary. Barred words are left out of both. */
 struct dictionary *dictionary_open(struct model *model, const char *words_path);
 void dictionary_close(struct dictionary *dictionary);
 /* The pieces that start at each position of the number. Valid until the next call, and as long as

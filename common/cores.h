@@ -1,0 +1,9 @@
+#ifndef COMMON_CORES_H
+#define COMMON_CORES_H
+
+#include <stdint.h>
+
+/* The cores that this process may run on, and that a container's quota lets it keep busy. */
+uint64_t count_usable_cores(void);
+
+#endif

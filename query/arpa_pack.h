@@ -1,0 +1,10 @@
+/* An ARPA file as a pack in memory. Its n-grams are sorted through files in $TMPDIR. */
+#ifndef QUERY_ARPA_PACK_H
+#define QUERY_ARPA_PACK_H
+
+#include "common/buffer.h"
+
+/* `tokenizer` is a user's name for one, or NULL. The caller frees the bytes. */
+struct buffer arpa_pack_build(const char *path, const char *tokenizer);
+
+#endif

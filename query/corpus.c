@@ -1,0 +1,85 @@
+#include "query/corpus.h"
+
+#include "common/input/walk.h"
+#include "common/text/tokenizer.h"
+#include "common/utf8.h"
+
+#include <stdlib.h>
+
+static void add_path(void *paths, const char *path, const char *name)
+{
+    (void)name;
+    string_list_add(paths, format_string("%s", path));
+}
+
+struct string_list corpus_list_files(const struct model *model, const struct string_list *arguments)
+{
+    struct string_list paths = {0};
+    input_walk(
+        &(struct input_walk){.visit = add_path, .context = &paths, .out_directory = model->path},
+        arguments);
+    return paths;
+}
+
+void corpus_free_list(struct string_list *paths)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        free((char *)paths->items[i]);
+    free(paths->items);
+}
+
+void corpus_check_start(const struct model *model, struct text start, const char *name)
+{
+    tokenizer_check_encoding(model->text.kind, start, name);
+}
+
+static uint64_t count_line_ends(struct text text)
+{
+    uint64_t count = 0;
+    for (const char *at = text.bytes; (at = memchr(at, '\n', (size_t)(text_end(text) - at))); at++)
+        count++;
+    return count;
+}
+
+struct invalid_text corpus_find_invalid(const struct model *model, struct text text)
+{
+    const uint64_t bytes = model->text.kind == TOKENIZER_LEGACY ? 0 : utf8_count_invalid(text);
+    const char *at = text.bytes;
+    while (bytes > 0 && utf8_next(&at, text_end(text)) != UTF8_INVALID)
+        continue;
+    return (struct invalid_text){bytes, 1 + count_line_ends(text_between(text.bytes, at))};
+}
+
+static void visit_file(struct model *model, struct input_reader *reader, token_visitor *visit,
+                       void *user)
+{
+    for (struct input_block block; input_next_text(reader, &block);) {
+        if (block.at_file_start)
+            corpus_check_start(model, block.bytes, input_name(reader));
+        if (block.at_file_start && model->text.kind != TOKENIZER_LEGACY)
+            block.bytes = utf8_without_bom(block.bytes);
+        const struct invalid_text invalid = corpus_find_invalid(model, block.bytes);
+        input_note_invalid(reader, count_line_ends(block.bytes), invalid.bytes, invalid.first_line);
+        model_read(model, block.bytes, TEXT_WHOLE);
+        for (const struct text_token *token; (token = model_next_token(model));) {
+            visit(user, token);
+            cache_trim(model->cache);
+        }
+    }
+}
+
+void corpus_visit_tokens(struct model *model, const struct string_list *arguments,
+                         const struct input_settings *settings, token_visitor *visit, void *user)
+{
+    struct string_list paths = corpus_list_files(model, arguments);
+    struct input_tally tally = {0};
+    for (size_t i = 0; i < paths.count; i++) {
+        struct input_reader *reader = input_open(paths.items[i], settings);
+        visit_file(model, reader, visit, user);
+        const struct input_findings findings = input_findings(reader);
+        input_tally_add(&tally, &findings);
+        input_close_quietly(reader);
+    }
+    input_tally_warn(&tally, warning);
+    corpus_free_list(&paths);
+}

@@ -1,0 +1,49 @@
+/* `spillgram score`. The program named `score` is a task of the n-gram job. */
+#include "common/cores.h"
+#include "query/corpus.h"
+#include "query/scoring.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    CACHE_BYTES = 16 << 20, /* for each worker */
+    MAX_WORKERS = 1024,
+};
+
+int main(int argc, char **argv)
+{
+    struct model_request request = {.cache_bytes = CACHE_BYTES};
+    static struct string_list inputs;
+    struct scoring scoring = {.input = {.is_corpus = true}, .max_perplexity = NAN};
+    uint64_t workers = min_u64(count_usable_cores(), MAX_WORKERS);
+    const struct option_spec options[] = {
+        MODEL_OPTIONS(request),
+        CORPUS_OPTIONS(inputs, scoring.input),
+        {"--max-perplexity P", OPTION_REAL, &scoring.max_perplexity, OPTIONAL,
+         "print the records with at most this perplexity, unchanged"},
+        {"--workers N", OPTION_NUMBER, &workers, OPTIONAL, "how many threads (all cores)"},
+    };
+    const struct command_spec command = {
+        .usage = "spillgram score --model MODEL --input FILE... [FLAG...]",
+        .summary = "Prints a line for each line, document or row of the input, in order: log10\n"
+                   "probability, tokens, unknown tokens and perplexity, with tabs between.\n"
+                   "A number or a link costs what an unknown word costs.",
+        .example = "spillgram score --model en.sgm --input web.jsonl.zst --max-perplexity 900",
+        .options = options,
+        .option_count = LENGTH_OF(options),
+    };
+    options_parse(&command, argc, argv);
+    options_check_range("--workers", workers, 1, MAX_WORKERS);
+    if (scoring.max_perplexity < 1)
+        fail_usage("--max-perplexity must be at least 1, as every perplexity is");
+    scoring.filters = scoring.input.whole_rows = !isnan(scoring.max_perplexity);
+    scoring.workers = scoring.input.threads = workers;
+
+    struct model *model = model_open(&request);
+    scoring.paths = corpus_list_files(model, &inputs);
+    scoring_run(model, &scoring);
+    corpus_free_list(&scoring.paths);
+    model_close(model);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,149 @@
+#!/usr/bin/env bash
+# The queries on packs and ARPA files, and score, as users meet them.
+# shellcheck source=lib.sh
+source "$(dirname "$0")/lib.sh"
+
+BUILT=$(mktemp -d "${TMPDIR:-/tmp}/spillgram-model.XXXXXX")
+trap 'rm -rf "$BUILT"' EXIT
+readonly SAMPLE=$ROOT/sample/messages.txt
+
+# Puts a directory and two packs of the sample in ./model, ./small.sgm and ./fast.sgm.
+sample_models() {
+    local layout
+    for layout in small fast; do
+        [[ -e $BUILT/$layout.sgm ]] || spillgram --quiet --input "$SAMPLE" --out-dir "$BUILT/model" \
+            --no-tables --pack "$BUILT/$layout.sgm" --pack-layout $layout --pack-bits 16
+    done
+    ln -s "$BUILT"/{model,small.sgm,fast.sgm} .
+}
+
+write_arpa() {
+    printf '%s\n' '\data\' 'ngram 1=5' 'ngram 2=3' '' '\1-grams:' $'-2\t<unk>' $'-99\t<s>\t-0.5' \
+        $'-1\t</s>' $'-0.5\tAb\t-0.25' $'-0.75\tba\t-0.125' '' '\2-grams:' $'-0.25\t<s> Ab' \
+        $'-0.125\tAb ba' $'-0.5\tba </s>' '' '\end\' >model.arpa
+}
+
+score() {
+    "$BIN/score-text" "$@"
+}
+
+# ba after <s> is -0.5 - 0.75; Ab after ba -0.125 - 0.5; <unk> after Ab -0.25 - 2; and </s> -1.
+test_an_arpa_file_gives_a_hand_calculation() {
+    write_arpa
+    mkdir tmp
+    export TMPDIR=$PWD/tmp
+    printf 'Ab ba\nba Ab ab\n\n' | spillgram score --model model.arpa --input - >actual
+    printf '%s\n' $'-0.875000\t3\t0\t1.9573' $'-5.125000\t4\t1\t19.1095' $'-1.500000\t1\t0\t31.6228' |
+        expect_same_file - actual
+    expect_equal $'ba\t0.749894\nAb\t0.177828' "$("$BIN/predict" --model <(gzip <model.arpa) Ab)"
+    "$BIN/prob" --model model.arpa Ab >actual
+    expect_text actual $'Ab\t-\t-\t0.562341\t-0.250000'
+    expect_equal $'Ab ba\t-0.875000' "$("$BIN/mnemonic" --model model.arpa --top 1 2222)"
+    expect_equal $'-1.750000\t2\t0\t7.4989' \
+        "$(echo 'BA!' | score --model model.arpa --tokenizer words --input -)"
+    sed -i '$d' model.arpa
+    sed -i '$d' model.arpa
+    sed -i '$d' model.arpa
+    expect_failure 1 model.arpa "$BIN/predict" --model model.arpa Ab
+    expect_equal '' "$(ls -A tmp)"
+}
+
+test_an_interrupted_reading_of_an_arpa_file_leaves_nothing_behind() {
+    mkdir tmp
+    mkfifo model.arpa
+    TMPDIR=$PWD/tmp "$BIN/predict" --model model.arpa a &
+    exec 3>model.arpa
+    expect_equal 1 "$(find tmp -mindepth 1 -maxdepth 1 | wc -l)"
+    kill $!
+    wait $! || true
+    expect_equal '' "$(ls -A tmp)"
+}
+
+test_a_fast_pack_scores_and_says_what_it_cannot_do() {
+    sample_models
+    expect_failure 1 '--pack-layout small' "$BIN/predict" --model fast.sgm see you
+    head -n 50 "$SAMPLE" >text.txt
+    "$BIN/eval" --model small.sgm --input text.txt --json >small.json
+    expect_failure 0 'only scores' "$BIN/eval" --model fast.sgm --input text.txt --json
+    jq -es '.[0].top3_percent > 0 and .[1].top3_percent == null and
+        (.[0].perplexity / .[1].perplexity - 1 | fabs) < 0.001' small.json stdout
+    expect_equal "$("$BIN/mnemonic" --model small.sgm 733968 | cut -f 1)" \
+        "$("$BIN/mnemonic" --model fast.sgm 733968 | cut -f 1)"
+}
+
+test_what_is_no_model_is_named() {
+    sample_models
+    head -c 2000 small.sgm >cut.sgm
+    expect_failure 1 'cut.sgm: ' "$BIN/predict" --model cut.sgm a
+    expect_failure 1 ARPA "$BIN/predict" --model "$SAMPLE" a
+    echo 'a b' | spillgram --quiet --input - --out-dir high --order 6 --pack high.sgm
+    expect_failure 1 'with --pack FILE' "$BIN/predict" --model high a
+}
+
+test_each_skipped_field_costs_what_an_unknown_word_costs() {
+    local model
+    sample_models
+    for model in model small.sgm fast.sgm; do
+        printf '%s\n' 'see you 12 34 www.example.org soon' '1 2 3' | score --model $model --input - >actual
+        printf '%s\n' 'see you qzx qzy qzz soon' 'qzx qzy qzz' | score --model $model --input - |
+            expect_same_file - actual
+        expect_equal $'7\t3,4\t3' "$(cut -f 2,3 actual | paste -sd ,)"
+    done
+}
+
+test_scores_come_in_order_whatever_the_workers_and_files() {
+    local round
+    sample_models
+    score --model fast.sgm --input "$SAMPLE" --workers 1 >once
+    expect_equal "$(wc -l <"$SAMPLE")" "$(wc -l <once)"
+    for ((round = 0; round * $(wc -c <"$SAMPLE") < 3000000; round++)); do
+        cat "$SAMPLE" >>long.txt
+        cat once >>expected
+    done
+    score --model fast.sgm --input long.txt --workers 7 | expect_same_file expected -
+    sed 's/$/\r/' long.txt | gzip -1 | score --model fast.sgm --input - --workers 3 |
+        expect_same_file expected -
+    mkdir parts
+    split -l 100 -a 4 long.txt parts/
+    touch parts/aaab.empty
+    score --model fast.sgm --input parts --workers 3 | expect_same_file expected -
+    score --model model --input "$SAMPLE" "$SAMPLE" --workers 1 >expected
+    score --model model --input "$SAMPLE" "$SAMPLE" --workers 3 | expect_same_file expected -
+}
+
+# Past 16 MB a record is not copied.
+test_a_very_long_record_is_one_line() {
+    sample_models
+    { echo 'see you' && awk 'BEGIN { while (n++ < 1800000) printf "see you. " }' &&
+        printf '%1000000s\nsee you\n' ''; } | tr s S >long.txt
+    expect_equal 3,5400000,3 \
+        "$(score --model fast.sgm --input long.txt --workers 2 | cut -f 2 | paste -sd ,)"
+}
+
+test_a_document_is_one_record_in_every_format() {
+    sample_models
+    printf '%s\n' 'See you. Thank you' '' 'qzx "qzy"' | score --model small.sgm --input - >expected
+    printf '%s\n' '{"id":1,"text":"See you\nThank you"}' '{"text":""}' '{"text":"qzx \"qzy\""}' >a.jsonl
+    printf '%s\r\n' 'id,text' $'1,"See you\nThank you"' '2,' '3,"qzx ""qzy"""' >a.csv
+    score --model small.sgm --input a.jsonl | expect_same_file expected -
+    score --model small.sgm --input a.csv | expect_same_file expected -
+    echo '{"text":' >>a.jsonl
+    expect_failure 1 'line 4' score --model small.sgm --input a.jsonl
+    expect_failure 0 'line 4' score --model small.sgm --input a.jsonl --skip-bad
+    expect_same_file expected stdout
+    printf 'see you\nthank you\ncaf\xe9 and more words\n' >latin.txt
+    expect_failure 0 'line 3 of latin.txt' score --model small.sgm --input latin.txt
+}
+
+test_the_filter_prints_the_records_that_pass_unchanged() {
+    local -a filter=(score --model small.sgm --max-perplexity 200 --input)
+    sample_models
+    printf 'Thank  you!\r\n1 2 3 www.example.org\r\nSee you' >a.txt
+    printf 'Thank  you!\r\nSee you\nThank  you!\r\nSee you' | expect_same_file - <("${filter[@]}" a.txt a.txt)
+    printf '%s\n' '{"text":"qzx qzy"}' '{ "text": "Thank \u0079ou", "n": 1.50 }' >a.jsonl
+    sed 1d a.jsonl | expect_same_file - <("${filter[@]}" a.jsonl)
+    printf '%s\n' id,text '1,qzx qzy' '2,"Thank you"' >a.csv
+    printf '%s\n' id,text '2,"Thank you"'{,} | expect_same_file - <("${filter[@]}" a.csv a.csv)
+}
+
+run_tests "$@"
