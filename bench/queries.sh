@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
 # The queries on a model of $TEXT, start-up included, with questions from $HELD_OUT. If $KENLM names
 # the directory of KenLM's programs, eval's perplexities are checked against its `query`.
+# bench/pack.sh races `score` against KenLM.
 # shellcheck disable=SC2317 # time_once() and compare() call the contenders
 source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
-readonly MODEL=$SCRATCH/model LINES_ASKED=20000
+readonly MODEL=$SCRATCH/model PACK=$SCRATCH/model.sgm LINES_ASKED=20000
 
 # The largest resident set in MB, cached pages of files included.
 resident_megabytes() {
@@ -45,6 +46,31 @@ predict_prefix() { spillgram predict --model "$MODEL" --prefix s <"$SCRATCH/ques
 prob_lines() { spillgram prob --model "$MODEL" <"$SCRATCH/questions"; }
 evaluate() { spillgram eval --model "$MODEL" --input "$held_out" --json; }
 
+evaluate_pack() { spillgram eval --model "$PACK" --input "$held_out" --json; }
+evaluate_learning() { spillgram eval --model "$PACK" --input "$held_out" --json --learn; }
+complete_from_pack() { spillgram predict --model "$PACK" --complete --top 3 <"$SCRATCH/questions"; }
+score_on_one_core() { spillgram score --model "$PACK" --input "$text" --workers 1; }
+score_on_all_cores() { spillgram score --model "$PACK" --input "$text"; }
+
+# gain KEY: of learning, in points.
+gain() {
+    jq -s ".[1].$1 - .[0].$1" "$SCRATCH"/evaluate_{pack,learning}.out
+}
+
+bench_pack() {
+    heading 'A 5 MB pack'
+    spillgram --quiet --input "$text" --out-dir "$SCRATCH/keyboard" --order 4 --smoothing mkn \
+        --no-sqlite --no-tables --pack "$PACK" --pack-size 5000000
+    compare predict_lines complete_from_pack
+    ROUNDS=1 compare evaluate_pack evaluate_learning
+    target 'learning: more points of top-3' "$(gain top3_percent)" '>=' 1.3
+    target 'learning: more points of keystrokes saved' "$(gain keystrokes_saved_percent)" '>=' 2.5
+    ROUNDS=1 compare score_on_one_core score_on_all_cores
+    target 'score: MB' \
+        "$(peak_megabytes "$ROOT/orchestrate.sh" score --model "$PACK" --input "$text" --workers 2)" \
+        '<=' 20
+}
+
 compare_with_kenlm() {
     local key label theirs
     "$ROOT/build/tools/tokenize" --input "$held_out" | sed 's/^<s> //; s/ <\/s>$//' |
@@ -82,6 +108,7 @@ main() {
     ROUNDS=1 compare evaluate
     jq . "$SCRATCH/evaluate.out"
     [[ -z ${KENLM-} ]] || compare_with_kenlm
+    bench_pack
 }
 
 main "$@"
