@@ -26,6 +26,7 @@ struct directory {
 /* The first part of every key in the model's cache. */
 enum cached {
     CACHED_WORD,
+    CACHED_ID,
     CACHED_PREFIX,
     CACHED_LEVEL,
     CACHED_SUGGESTIONS,

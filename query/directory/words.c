@@ -37,11 +37,12 @@ static word_id first_from(struct directory *directory, struct text text, bool *i
     return id;
 }
 
-word_id words_find(struct model *model, struct text word)
+/* The word's id alone, or an empty range. */
+static struct word_range look_up_word(struct directory *directory, struct text word)
 {
     bool found;
-    word_id id = first_from(directory_of(model), word, &found);
-    return found ? id : model->unknown;
+    const word_id id = first_from(directory, word, &found);
+    return (struct word_range){id, id + found};
 }
 
 static struct word_range look_up_prefix(struct directory *directory, struct text prefix)
@@ -56,20 +57,34 @@ static struct word_range look_up_prefix(struct directory *directory, struct text
     return range;
 }
 
-struct word_range words_with_prefix(struct directory *directory, struct text prefix)
+/* A text too long for a key is looked up each time. */
+static struct word_range cached_range(struct directory *directory, enum cached what,
+                                      struct text text,
+                                      struct word_range (*look_up)(struct directory *, struct text))
 {
-    if (prefix.length == 0)
-        return words_all(directory);
-    struct cache_key key = {{CACHED_PREFIX, (uint32_t)prefix.length}};
-    if (prefix.length > sizeof key - 2 * sizeof *key.parts)
-        return look_up_prefix(directory, prefix);
-    memcpy(key.parts + 2, prefix.bytes, prefix.length);
+    struct cache_key key = {{what, (uint32_t)text.length}};
+    if (text.length > sizeof key - 2 * sizeof *key.parts)
+        return look_up(directory, text);
+    memcpy(key.parts + 2, text.bytes, text.length);
     struct word_range *range = cache_find(directory->model.cache, &key);
     if (!range) {
         range = cache_add(directory->model.cache, &key, sizeof *range);
-        *range = look_up_prefix(directory, prefix);
+        *range = look_up(directory, text);
     }
     return *range;
+}
+
+word_id words_find(struct model *model, struct text word)
+{
+    const struct word_range found =
+        cached_range(directory_of(model), CACHED_ID, word, look_up_word);
+    return found.end > found.first ? found.first : model->unknown;
+}
+
+struct word_range words_with_prefix(struct directory *directory, struct text prefix)
+{
+    return prefix.length == 0 ? words_all(directory)
+                              : cached_range(directory, CACHED_PREFIX, prefix, look_up_prefix);
 }
 
 const struct word_entry *words_get(struct model *model, word_id id)
