@@ -72,11 +72,36 @@ test_the_json_is_valid_utf8_under_every_tokenizer() {
         "$(jq -c '["\"q\"", "007", "a\\b", "\u0001\u001a\u007f", "😀"] - keys' whitespace/bigrams.json)"
 }
 
-test_text_without_spaces_gets_a_warning() {
+test_text_without_spaces_gets_a_warning_until_its_language_is_named() {
     echo '今日は晴れです。散歩に行きます。' >text.txt
     count model 2>stderr
     expect_text stderr 'written without spaces'
-    expect_text model/1grams.tsv $'</s>\t2'
+    expect_text stderr --locale
+    count model --locale ja_JP 2>stderr
+    expect_equal '' "$(<stderr)"
+    expect_text model/2grams.tsv $'今日 は\t1'
+}
+
+test_a_trace_of_chinese_and_segmented_text_get_no_warning() {
+    { printf 'the wall is long\n%.0s' {1..30} && echo '万里长城是世界遗产'; } >text.txt
+    count model 2>stderr
+    expect_equal '' "$(<stderr)"
+    printf '我们 今天 去 图书馆 。\nฉัน ไป โรงพยาบาล\n' >text.txt
+    count model 2>stderr
+    expect_equal '' "$(<stderr)"
+}
+
+test_the_flags_become_the_settings_that_a_model_records() {
+    echo 'Ask Mr. Tarn: peut-être 😀' >text.txt
+    count model --locale FR-ca --case keep --emoji
+    expect_equal words-2,locale=fr,case=keep,emoji "$(jq -r .text_settings model/model.json)"
+    expect_text model/2grams.tsv $'Mr Tarn\t1'
+    expect_text model/2grams.tsv $'peut-être 😀\t1'
+    count model --tokenizer words-1 --locale fr
+    expect_equal words "$(jq -r .text_settings model/model.json)"
+    expect_text model/2grams.tsv $'mr </s>\t1'
+    expect_text model/2grams.tsv $'peut être\t1'
+    expect_failure 2 'need --tokenizer words' count model --legacy --emoji
 }
 
 test_a_word_list_names_each_line_that_is_not_one_word() {

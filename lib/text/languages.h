@@ -16,7 +16,7 @@ struct replacement {
 /* A list has spaces between its entries. An entry in lower case matches in any case, and one with
  * a capital matches only a word that begins with a capital. */
 struct language {
-    const char *locales;
+    const char *locales;        /* ISO 639 codes */
     const char *titles;         /* a stop after one ends nothing */
     const char *abbreviations;  /* like initials, they end a sentence only before an opening word */
     const char *opening_words;  /* words that have a capital only when they open a sentence */

@@ -226,11 +226,10 @@ static void unspaced_scripts_are_cut_by_icu(void)
 
 static void emoji_are_words_on_request(void)
 {
-    UNDER("words-2,emoji",
-          "Hi😀😀 👍🏽👩\u200d❤\ufe0f\u200d👨 🇫🇷🇩🇪 1\ufe0f\u20e3 © ©\ufe0f "
-          "♪",
-          "<s> hi 😀 😀 👍🏽 👩\u200d❤\ufe0f\u200d👨 🇫🇷 🇩🇪 1\ufe0f\u20e3 ©\ufe0f "
-          "</s>");
+    UNDER("words-2,emoji", "Hi😀😀 👍🏽🇫🇷🇩🇪",
+          "<s> hi 😀 😀 👍🏽 🇫🇷 🇩🇪 </s>");
+    UNDER("words-2,emoji", "👩\u200d❤\ufe0f\u200d👨", "<s> 👩\u200d❤\ufe0f\u200d👨 </s>");
+    UNDER("words-2,emoji", "1\ufe0f\u20e3 © ©\ufe0f ♪", "<s> 1\ufe0f\u20e3 ©\ufe0f </s>");
 }
 
 static float small_model(const void *model, struct text word, bool after_start)
