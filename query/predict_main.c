@@ -1,8 +1,11 @@
+#include "common/mapped_file.h"
+#include "lib/query/history_file.h"
 #include "query/corpus.h"
 #include "query/dialogue.h"
 #include "query/keyboard.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 /* Stands for a --top that was not given. */
 static const uint64_t MODELS_OWN = UINT64_MAX;
@@ -83,6 +86,24 @@ static void learn_token(void *keyboard, const struct text_token *token)
     keyboard_learn(keyboard, token);
 }
 
+/* False if the file is not what an app saved. */
+static bool load_saved_history(struct keyboard *keyboard, const char *path)
+{
+    struct stat status;
+    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    struct mapped_file file = mapped_file_open(path);
+    const bool is_saved = file.length >= sizeof RECENT_FILE_MAGIC &&
+                          memcmp(file.bytes, RECENT_FILE_MAGIC, sizeof RECENT_FILE_MAGIC) == 0;
+    const spillgram_status loaded =
+        is_saved ? spillgram_recent_load(keyboard->history, (struct text){file.bytes, file.length})
+                 : SPILLGRAM_OK;
+    if (loaded != SPILLGRAM_OK)
+        warning("going on without the history %s: %s", path, spillgram_status_message(loaded));
+    mapped_file_close(&file);
+    return is_saved;
+}
+
 static void check_flags(const struct flags *flags)
 {
     const char *letter_case = flags->letter_case, *history = flags->history;
@@ -139,7 +160,7 @@ int main(int argc, char **argv)
     if (flags.top == MODELS_OWN)
         flags.top = model->default_top;
     struct keyboard keyboard = keyboard_open(model, flags.history);
-    if (flags.history)
+    if (flags.history && !load_saved_history(&keyboard, flags.history))
         corpus_visit_tokens(model, &(struct string_list){&flags.history, 1, 1},
                             &(struct input_settings){.is_corpus = true}, learn_token, &keyboard);
     while (dialogue_next(&dialogue)) {

@@ -120,12 +120,14 @@ static void score_block(struct worker *worker)
          input_block_take_record(&worker->block, &worker->scratch, &record);) {
         const bool is_in_block =
             (uintptr_t)record.text.bytes - (uintptr_t)whole.bytes < whole.length;
-        if (!is_in_block)
+        const bool is_last = worker->block.bytes.length == 0;
+        const bool stays = is_in_block || is_last;
+        if (!stays)
             buffer_put(&worker->decoded, record.text);
         worker->raw[worker->count] = record.raw;
-        worker->texts[worker->count] = is_in_block ? record.text.bytes : NULL;
+        worker->texts[worker->count] = stays ? record.text.bytes : NULL;
         worker->lengths[worker->count++] = record.text.length;
-        if (worker->count == BATCH_RECORDS)
+        if (worker->count == BATCH_RECORDS || is_last)
             score_batch(worker);
     }
     score_batch(worker);

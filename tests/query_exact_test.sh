@@ -35,12 +35,11 @@ test_an_arpa_file_answers_by_its_own_numbers() {
     reference "$BIN" model.arpa.xz model.arpa predict prob mnemonic eval score
 }
 
-# So small a model has fewer distinct numbers than 16 bits can tell apart.
+# The reference reads the pack's rounded numbers from its ARPA file.
 test_a_pack_answers_and_learns_as_the_reference_does() {
-    build_random 8 --order 6 --vocab-size 150 --arpa model.arpa \
-        --pack model.sgm --pack-bits 16
-    reference "$BIN" model.arpa model.arpa \
-        predict prob mnemonic eval score history learn
+    build_random 8 --order 6 --vocab-size 150 --pack model.sgm
+    spillgram convert --quiet --model model.sgm --arpa model.arpa
+    reference "$BIN" model.sgm model.arpa predict prob mnemonic eval score history learn
 }
 
 test_order_5_with_estimated_discounts_and_excluded_words() {

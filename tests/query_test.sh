@@ -154,6 +154,15 @@ test_a_history_teaches_new_words_as_they_are_spelled() {
         "$("$BIN/predict" --model model --history /dev/null live in)"
 }
 
+test_a_saved_history_of_version_1_loads_and_a_damaged_one_is_left_out() {
+    local saved=$ROOT/tests/fixtures/history-1/saved
+    small_model
+    expect_equal Quellby "$(first_column predict --history "$saved" --case usual --top 1 they live in)"
+    sed s/Quellby/Quellbx/ "$saved" >damaged
+    expect_failure 0 'without the history damaged' "$BIN/predict" --model model --history damaged live in
+    "$BIN/predict" --model model live in | expect_same_file - stdout
+}
+
 test_learning_never_knows_a_word_before_it_is_typed() {
     small_model
     echo 'quellby zork' >once.txt

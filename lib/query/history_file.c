@@ -15,7 +15,7 @@ enum {
     CHECKSUM_BYTES = 8,
 };
 
-static const char MAGIC[VERSION_AT] = "SPGHIST";
+static const char MAGIC[VERSION_AT] = RECENT_FILE_MAGIC;
 
 static char *put_text(char *to, struct text text)
 {

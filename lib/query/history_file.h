@@ -15,6 +15,8 @@
 #include "lib/include/spillgram.h"
 #include "lib/query/history_words.h"
 
+#define RECENT_FILE_MAGIC "SPGHIST"
+
 /* As spillgram_history_save() and spillgram_history_load(). */
 size_t spillgram_recent_save(const struct recent_words *recent, void *buffer, size_t capacity);
 spillgram_status spillgram_recent_load(struct recent_words *recent, struct text saved);
