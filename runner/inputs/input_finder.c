@@ -11,12 +11,14 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 struct finder {
     const struct input_search *search;
-    struct buffer list, kinds;
+    FILE *list, *kinds;
+    struct buffer record;
     size_t count;
 };
 
@@ -40,15 +42,16 @@ static void add_file(struct finder *finder, const char *path, const char *name)
     if (!finder->search->skip_hashes &&
         !content_of_file(path, (unsigned)finder->search->threads, &input.content))
         fail_errno("cannot read %s", name);
-    input_list_put(&finder->list, &input);
+    finder->record.length = 0;
+    input_list_put(&finder->record, &input);
     enum input_format format = input_format_by_name(name);
-    char *line = format_string("%zu %s %" PRIu64 "%s\n", finder->count++,
-                               compression_name(input.compression), input.content.size_bytes,
-                               format == FORMAT_PARQUET ? " parquet"
-                               : format != FORMAT_TEXT  ? " records"
-                                                        : "");
-    buffer_put(&finder->kinds, text_of(line));
-    free(line);
+    const char *remark = format == FORMAT_PARQUET ? " parquet"
+                         : format != FORMAT_TEXT  ? " records"
+                                                  : "";
+    if (fwrite(finder->record.bytes, finder->record.length, 1, finder->list) != 1 ||
+        fprintf(finder->kinds, "%zu %s %" PRIu64 "%s\n", finder->count++,
+                compression_name(input.compression), input.content.size_bytes, remark) < 0)
+        fail_errno("cannot write %s", INPUTS_PATH);
 }
 
 /* The name under which every process finds this file, which /dev/stdin is not; or NULL. Files that
@@ -96,14 +99,15 @@ static void refuse_work_directory(const char *base_directory, const char *name)
 void input_finder_run(const struct input_search *search, const struct string_list *arguments)
 {
     struct finder finder = {.search = search};
+    if (!(finder.list = fopen(INPUTS_PATH, "wbe")) ||
+        !(finder.kinds = fopen(INPUT_KINDS_PATH, "wbe")))
+        fail_errno("cannot write %s", INPUTS_PATH);
     for (size_t i = 0; i < arguments->count; i++)
         refuse_work_directory(search->base_directory, arguments->items[i]);
     input_walk(&(struct input_walk){add_input, &finder, search->base_directory,
                                     search->out_directory, journal_warning},
                arguments);
-    if (!replace_file_unsynced(INPUTS_PATH, buffer_text(&finder.list)) ||
-        !replace_file_unsynced(INPUT_KINDS_PATH, buffer_text(&finder.kinds)))
+    if (fclose(finder.list) != 0 || fclose(finder.kinds) != 0)
         fail_errno("cannot write %s", INPUTS_PATH);
-    free(finder.list.bytes);
-    free(finder.kinds.bytes);
+    free(finder.record.bytes);
 }

@@ -1,10 +1,8 @@
 #include "runner/inputs/input_list.h"
 
 #include "common/fail.h"
-#include "common/files.h"
 #include "common/job/layout.h"
-
-#include <stdlib.h>
+#include "common/mapped_file.h"
 
 enum {
     FIELD_PATH,
@@ -27,11 +25,8 @@ void input_list_put(struct buffer *list, const struct input *input)
 
 void input_list_read(void (*visit)(void *context, const struct input *input), void *context)
 {
-    size_t length;
-    char *bytes = read_whole_file(INPUTS_PATH, &length);
-    if (!bytes)
-        fail_errno("cannot read %s", INPUTS_PATH);
-    struct record_reader reader = record_reader_open(bytes, length);
+    struct mapped_file list = mapped_file_open(INPUTS_PATH);
+    struct record_reader reader = record_reader_open(list.bytes, list.length);
     while (record_reader_next(&reader)) {
         const char **fields = reader.words;
         if (reader.word_count != FIELD_COUNT)
@@ -44,5 +39,5 @@ void input_list_read(void (*visit)(void *context, const struct input *input), vo
         };
         visit(context, &input);
     }
-    free(bytes);
+    mapped_file_close(&list);
 }
