@@ -10,10 +10,10 @@ struct table_writer {
     struct ngram_sorter *entries;
 };
 
-static struct table_writer table_writer_create(const struct draft *draft, uint32_t count,
+static struct table_writer table_writer_create(const struct draft *draft, unsigned order,
                                                unsigned value_bytes)
 {
-    struct hash_table table = hash_table_for(count, value_bytes);
+    struct hash_table table = hash_table_for(order, draft->orders[order - 1].stated.count, value_bytes);
     return (struct table_writer){table, ngram_sorter_create(1, bit_width(table.home_count),
                                                             draft->sorting.memory_bytes / 2,
                                                             draft->sorting.scratch_prefix)};
@@ -51,7 +51,7 @@ static void write_word_table(struct draft *draft)
 {
     const struct vocabulary *vocabulary = &draft->description->vocabulary;
     struct table_writer writer =
-        table_writer_create(draft, vocabulary->size, sizeof(spillgram_word));
+        table_writer_create(draft, 1, sizeof(spillgram_word));
     for (word_id id = 1; id <= vocabulary->size; id++)
         table_writer_add(&writer, hash_of_text(vocabulary_word(vocabulary, id)), pack_word_of(id));
     table_writer_finish(&writer, &draft->sections[SECTION_WORD_TABLE]);
@@ -89,7 +89,7 @@ static void write_order(struct draft *draft, unsigned length)
         while ((ngram = ngram_reader_next(reader)))
             bit_spool_put(out, value_of(draft, 1, ngram), 8 * value_bytes);
     } else {
-        struct table_writer writer = table_writer_create(draft, stated->count, value_bytes);
+        struct table_writer writer = table_writer_create(draft, length, value_bytes);
         while ((ngram = ngram_reader_next(reader)))
             table_writer_add(&writer, hash_of_ngram(ngram->words, length),
                              value_of(draft, length, ngram));

@@ -8,7 +8,9 @@
 #include <xxhash.h>
 
 enum {
-    LEAST_SPOOL_BYTES = 16 << 10
+    LEAST_SPOOL_BYTES = 16 << 10,
+    /* Written in such steps, a file can be cached in huge pages, which make it faster to ask. */
+    WRITE_BYTES = 2 << 20,
 };
 
 static void start_orders(struct draft *draft)
@@ -156,7 +158,7 @@ static uint64_t place_sections(const struct draft *draft, uint64_t ends[PACK_MOS
     return end + PACK_CHECKSUM_BYTES;
 }
 
-/* Bytes go to the file, or without one stay in memory. */
+/* Bytes gather in memory, and go on to the file if there is one. */
 struct destination {
     struct output_file *file;
     struct buffer memory;
@@ -169,10 +171,14 @@ static void deliver(void *destination, struct text piece)
     struct destination *to = destination;
     XXH64_update(to->checksum, piece.bytes, piece.length);
     to->length += piece.length;
-    if (to->file)
-        output_file_write(to->file, piece.bytes, piece.length);
-    else
-        buffer_put(&to->memory, piece);
+    while (to->file && to->memory.length + piece.length >= WRITE_BYTES) {
+        const char *rest = piece.bytes + (WRITE_BYTES - to->memory.length);
+        buffer_put_range(&to->memory, piece.bytes, rest);
+        output_file_write(to->file, to->memory.bytes, WRITE_BYTES);
+        to->memory.length = 0;
+        piece = text_between(rest, text_end(piece));
+    }
+    buffer_put(&to->memory, piece);
 }
 
 static void deliver_bytes(struct destination *to, const void *bytes, size_t length)
@@ -186,8 +192,7 @@ static void deliver_draft(struct draft *draft, struct destination *to)
     static const char padding[BUCKET_BYTES];
     const struct pack_shape *shape = draft->shape;
     uint64_t ends[PACK_MOST_SECTIONS], size = place_sections(draft, ends);
-    if (!to->file)
-        buffer_reserve(&to->memory, size);
+    buffer_reserve(&to->memory, to->file ? WRITE_BYTES : size);
     if (!(to->checksum = XXH64_createState()))
         fail("out of memory");
     XXH64_reset(to->checksum, 0);
@@ -214,7 +219,9 @@ uint64_t pack_write(const struct description *description, const struct pack_sha
 {
     struct destination to = {.file = output_file_create(path)};
     deliver_draft(draft_create(description, shape, resources, FOR_ITS_BYTES), &to);
+    output_file_write(to.file, to.memory.bytes, to.memory.length);
     output_file_commit(to.file);
+    free(to.memory.bytes);
     return to.length;
 }
 

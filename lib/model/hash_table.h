@@ -11,9 +11,8 @@
 
 enum {
     BUCKET_BYTES = 64,
-    BUCKET_REACH = 64, /* an entry is less than this many buckets from its home */
-    TABLE_LOAD_PERCENT = 70,
-};
+    BUCKET_REACH = 128, /* an entry is less than this many buckets from its home */
+    };
 
 struct hash_table {
     const uint8_t *buckets; /* the last one is never full */
@@ -21,11 +20,14 @@ struct hash_table {
     unsigned slots, value_bytes;
 };
 
-static inline struct hash_table hash_table_for(uint32_t count, unsigned value_bytes)
+/* The short n-grams are few and asked for most often, so their tables are given the most room.
+ * Order 1 stands for the table of words. */
+static inline struct hash_table hash_table_for(unsigned order, uint32_t count, unsigned value_bytes)
 {
+    unsigned load_percent = order <= 2 ? 60 : order == 3 ? 66 : 78;
     unsigned slots = BUCKET_BYTES / (4 + value_bytes);
     return (struct hash_table){
-        .home_count = (uint32_t)((uint64_t)count * 100 / (TABLE_LOAD_PERCENT * slots)) + 1,
+        .home_count = (uint32_t)((uint64_t)count * 100 / (load_percent * slots)) + 1,
         .slots = slots,
         .value_bytes = value_bytes};
 }

@@ -90,7 +90,7 @@ static bool open_level(spillgram_model *model, unsigned index, struct pack_order
     if (model->layout == PACK_SMALL)
         return open_trie_level(level, order, is_highest, sections);
     level->table =
-        hash_table_for(level->count, (level->probability.bits + level->backoff.bits + 7) / 8);
+        hash_table_for(index + 1, level->count, (level->probability.bits + level->backoff.bits + 7) / 8);
     return index ? open_table(&level->table, level->values)
                  : holds_items(level->values, level->count, 8 * level->table.value_bytes);
 }
@@ -100,7 +100,7 @@ static bool open_words(spillgram_model *model, const struct section *sections)
     struct dictionary *dictionary = &model->dictionary;
     model->barred_ids = sections[SECTION_BARRED_IDS];
     model->barred_hashes = sections[SECTION_BARRED_HASHES];
-    model->word_table = hash_table_for(model_word_count(model), sizeof(spillgram_word));
+    model->word_table = hash_table_for(1, model_word_count(model), sizeof(spillgram_word));
     if (!spillgram_dictionary_open(dictionary, model_word_count(model),
                                    sections[SECTION_WORD_CODES], sections[SECTION_WORD_STARTS],
                                    sections[SECTION_WORDS]) ||

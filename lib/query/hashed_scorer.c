@@ -18,33 +18,45 @@ ALWAYS_INLINE uint32_t backoff_code(const struct level *level, uint32_t value)
     return (uint32_t)lowest_bits(value >> level->probability.bits, level->backoff.bits);
 }
 
+/* States are read and written one field at a time: a wide load would wait for the narrow stores
+ * before it, and keep the CPU from starting on the next word while this one's bucket is fetched. */
 float spillgram_hashed_step(const spillgram_model *model, const spillgram_state *before,
                             spillgram_word word, spillgram_state *after, uint32_t *ngram_length)
 {
-    unsigned context_count = (unsigned)min_u64(before->length, model->order - 1);
-    uint64_t hashes[SPILLGRAM_MAX_ORDER];
-    hashes[0] = hash_extend(0, word);
+    const unsigned context_count = (unsigned)min_u64(before->length, model->order - 1);
+    struct {
+        uint64_t hash;
+        spillgram_word first_word;
+        float backoff_before;
+    } ngrams[SPILLGRAM_MAX_ORDER];
+    ngrams[0].hash = hash_extend(0, word);
+    ngrams[0].first_word = word;
     for (unsigned i = 1; i <= context_count; i++) {
-        hashes[i] = hash_extend(hashes[i - 1], before->words[i - 1]);
-        __builtin_prefetch(hash_bucket(&model->levels[i].table, hashes[i]));
+        ngrams[i].first_word = before->words[i - 1];
+        ngrams[i].backoff_before = load_float(&before->internal[i - 1]);
+        ngrams[i].hash = hash_extend(ngrams[i - 1].hash, ngrams[i].first_word);
+        __builtin_prefetch(hash_bucket(&model->levels[i].table, ngrams[i].hash));
     }
+    *after = (spillgram_state){0};
+    const struct level *level = model->levels;
     uint32_t value = load_u32(unigram_at(model, word));
-    unsigned length = 1;
-    for (;; length++) {
-        const struct level *level = &model->levels[length - 1];
+    unsigned length = 1, kept = 0;
+    for (;; length++, level++) {
         uint32_t code = backoff_code(level, value);
-        if (code && after->length + 1 == length) {
+        if (code) {
             float backoff = scale_value(&level->backoff, code);
-            after->internal[after->length++] = load_u32(&backoff);
+            after->words[kept] = ngrams[kept].first_word;
+            after->internal[kept++] = load_u32(&backoff);
         }
-        if (length > context_count || !hash_table_find(&level[1].table, hashes[length], &value))
+        if (length > context_count || !hash_table_find(&level[1].table, ngrams[length].hash, &value))
             break;
     }
+    after->length = kept;
     float backoff = 0;
-    for (unsigned i = length - 1; i < context_count; i++)
-        backoff += load_float(&before->internal[i]);
+    for (unsigned i = length; i <= context_count; i++)
+        backoff += ngrams[i].backoff_before;
     *ngram_length = length;
-    return probability_of(&model->levels[length - 1], value) + backoff;
+    return probability_of(level, value) + backoff;
 }
 
 /* The first two are by the words' positions in the block. */

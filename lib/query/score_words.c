@@ -23,28 +23,25 @@ void spillgram_start_sentence(const spillgram_model *model, spillgram_state *sta
     spillgram_step(model, state, model->start, state, NULL);
 }
 
+ALWAYS_INLINE float step_by_layout(const spillgram_model *model, const spillgram_state *before,
+                                   spillgram_word word, spillgram_state *after, uint32_t *length)
+{
+    return model->layout == PACK_FAST ? spillgram_hashed_step(model, before, word, after, length)
+                                      : spillgram_trie_step(model, before, word, after, length);
+}
+
 float spillgram_step(const spillgram_model *model, const spillgram_state *before,
                      spillgram_word word, spillgram_state *after, uint32_t *ngram_length)
 {
-    static const spillgram_state no_context;
-    bool is_start = starts_anew(model, word);
-    spillgram_state next = {0};
-    uint32_t length = 1;
-    float log10 = 0;
-    if (word != SPILLGRAM_BREAK) {
-        word = known_word(model, word);
-        before = is_start ? &no_context : before;
-        log10 = model->layout == PACK_FAST
-                    ? spillgram_hashed_step(model, before, word, &next, &length)
-                    : spillgram_trie_step(model, before, word, &next, &length);
-        next.words[0] = next.length ? word : 0;
-        for (unsigned i = 1; i < LENGTH_OF(next.words); i++)
-            next.words[i] = i < next.length ? before->words[i - 1] : 0;
-    }
-    *after = next;
-    if (ngram_length)
-        *ngram_length = length;
-    return is_start ? 0 : log10;
+    uint32_t unwanted_length;
+    ngram_length = ngram_length ? ngram_length : &unwanted_length;
+    if (LIKELY(!starts_anew(model, word)))
+        return step_by_layout(model, before, known_word(model, word), after, ngram_length);
+    *after = (spillgram_state){0};
+    *ngram_length = 1;
+    if (word == model->start)
+        step_by_layout(model, after, word, after, ngram_length);
+    return 0;
 }
 
 static void fill_block(const spillgram_model *model, const spillgram_word *words, unsigned count,

@@ -27,8 +27,7 @@ struct word_block {
 void spillgram_trie_score_block(const spillgram_model *model, struct word_block *block);
 void spillgram_hashed_score_block(const spillgram_model *model, struct word_block *block);
 
-/* The word is the model's. They set the length and the internal part of `after`, which is zeroed
- * and is not `before`. */
+/* The word is the model's. `after` may be `before`. */
 float spillgram_trie_step(const spillgram_model *model, const spillgram_state *before,
                           spillgram_word word, spillgram_state *after, uint32_t *ngram_length);
 float spillgram_hashed_step(const spillgram_model *model, const spillgram_state *before,

@@ -44,12 +44,6 @@ static float lexicon_log10(const void *pack, struct text text, bool after_start)
     return spillgram_step(model, &state, word, &state, NULL);
 }
 
-void spillgram_model_init_reader(const spillgram_model *model, struct text_reader *reader)
-{
-    spillgram_text_reader_init(reader, &model->text_settings,
-                               &(struct text_lexicon){lexicon_log10, model});
-}
-
 spillgram_status spillgram_session_create(const spillgram_model *model, spillgram_session **session)
 {
     if (session)
@@ -62,7 +56,8 @@ spillgram_status spillgram_session_create(const spillgram_model *model, spillgra
         return SPILLGRAM_NO_MEMORY;
     }
     made->model = model;
-    spillgram_model_init_reader(model, &made->reader);
+    spillgram_text_reader_init(&made->reader, &model->text_settings,
+                               &(struct text_lexicon){lexicon_log10, model});
     *session = made;
     return SPILLGRAM_OK;
 }

@@ -33,9 +33,6 @@ struct spillgram_session {
     struct growing predictions, suggestions, suggestion_texts;
 };
 
-/* For text as the model reads it, with its own words as the lexicon. */
-void spillgram_model_init_reader(const spillgram_model *model, struct text_reader *reader);
-
 /* Adds room for `count` items at the end, and returns it; NULL if memory has run out. */
 void *spillgram_grow(struct growing *array, size_t count, size_t item_bytes);
 

@@ -22,9 +22,13 @@ float spillgram_trie_step(const spillgram_model *model, const spillgram_state *b
     float backoff = 0;
     for (unsigned i = length - 1; i < context_count; i++)
         backoff += contexts[i].backoff;
+    spillgram_word words[SPILLGRAM_MAX_ORDER] = {word};
+    memcpy(words + 1, before->words, sizeof before->words);
+    *after = (spillgram_state){0};
     for (unsigned i = 0; i < length && i + 1 < model->order; i++) {
         if (!trie_is_context(&model->levels[i], ngrams[i]))
             break;
+        after->words[i] = words[i];
         after->internal[after->length++] = ngrams[i];
     }
     *ngram_length = length;

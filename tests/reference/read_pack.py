@@ -75,10 +75,10 @@ def hash_of(start: int, numbers: list[int]) -> int:
     return start
 
 
-def look_up(table: bytes, count: int, value_bytes: int, x: int) -> int:
+def look_up(table: bytes, order: int, count: int, value_bytes: int, x: int) -> int:
     slots = 64 // (4 + value_bytes)
-    home = (x >> 32) * (100 * count // (70 * slots) + 1) >> 32
-    for start in range(64 * home, 64 * (home + 64), 64):
+    home = (x >> 32) * (100 * count // ({1: 60, 2: 60, 3: 66}.get(order, 78) * slots) + 1) >> 32
+    for start in range(64 * home, 64 * (home + 128), 64):
         fingerprints = integers(table[start : start + 4 * slots], 4)
         values = integers(table[start + 4 * slots : start + 64], value_bytes)
         if (x % 2**32 or 1) in fingerprints:
@@ -148,7 +148,7 @@ class Order(NamedTuple):
         if len(ngram) == 1:
             value = integer(self.values[size * ngram[0] : size * (ngram[0] + 1)])
         else:
-            value = look_up(self.values, self.size, size, hash_of(0, list(reversed(ngram))))
+            value = look_up(self.values, len(ngram), self.size, size, hash_of(0, list(reversed(ngram))))
         backoff, probability = divmod(value, 2**self.probability_bits)
         return (
             value_of(self.probability_scale, self.probability_bits, probability),
@@ -187,7 +187,7 @@ class Pack:
 
     def hashed_word(self, word: bytes) -> int:
         x = hash_of(len(word) * GOLDEN & MASK, integers(word, 8))
-        return look_up(self.sections[4], self.orders[0].size, 4, x)
+        return look_up(self.sections[4], 1, self.orders[0].size, 4, x)
 
     def trie(self) -> dict[Ngram, Entry]:
         entries: dict[Ngram, Entry] = {}

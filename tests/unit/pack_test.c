@@ -260,7 +260,7 @@ static void a_bucket_is_searched_alike_with_and_without_vectors(void)
         uint8_t bucket[BUCKET_BYTES];
         for (unsigned at = 0; at < BUCKET_BYTES; at += 4)
             store_u32(bucket + at, random_below(&random, 3) << 15);
-        unsigned slots = hash_table_for(0, 1 + round % 4).slots;
+        unsigned slots = hash_table_for(2, 0, 1 + round % 4).slots;
         CHECK(bucket_matches(bucket, slots, 1 << 15) ==
               bucket_matches_plain(bucket, slots, 1 << 15));
     }
