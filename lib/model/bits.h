@@ -64,7 +64,11 @@ ALWAYS_INLINE uint64_t running_ones(uint64_t word)
 
 ALWAYS_INLINE unsigned count_ones(uint64_t word)
 {
+    #if defined(__POPCNT__) || !defined(__x86_64__)
+    return (unsigned)__builtin_popcountll(word);
+#else
     return (unsigned)(running_ones(word) >> 56);
+#endif
 }
 
 /* How many of the bytes, all below 128, are less than `limit`. */
@@ -77,12 +81,16 @@ ALWAYS_INLINE unsigned bytes_below(uint64_t bytes, unsigned limit)
 /* The position after the word's `count`th one, which must exist; 0 for a count of 0. */
 ALWAYS_INLINE unsigned after_ones(uint64_t word, unsigned count)
 {
+    #if defined(__BMI2__) && defined(__x86_64__)
+    return bit_width(__builtin_ia32_pdep_di(UINT64_C(1) << count >> 1, word));
+#else
     uint64_t running = running_ones(word);
     unsigned shift = 8 * bytes_below(running, count);
     unsigned left = count - (unsigned)(running << 8 >> shift & 0xff);
     uint64_t spread = (word >> shift & 0xff) * EACH_BYTE & UINT64_C(0x8040201008040201);
     uint64_t byte_for_each_bit = (spread + 0x7f * EACH_BYTE) >> 7 & EACH_BYTE;
     return shift + bytes_below(byte_for_each_bit * EACH_BYTE, left) + (count > 0);
+#endif
 }
 
 enum bit_value {

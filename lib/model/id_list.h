@@ -90,6 +90,16 @@ ALWAYS_INLINE void list_jump(struct id_list *list, uint64_t sample)
     }
 }
 
+/* Asks for the bits that list_seek() will read in a long list, if its numbers are evenly spread. */
+ALWAYS_INLINE void list_prefetch(struct id_list list, uint32_t number)
+{
+    uint64_t bucket = number >> list.low_bits;
+    list_jump(&list, min_u64(bucket >> LIST_SAMPLE_SHIFT, list_sample_count(list.count)));
+    list.index += (uint32_t)(bucket - list.bucket) * 2 / 3;
+    bits_prefetch(list.section, list_position(&list));
+    bits_prefetch(list.section, list.lows + (uint64_t)list.index * list.low_bits);
+}
+
 /* Moves `index` to the first number that is at least `number`. Returns whether that is it. */
 ALWAYS_INLINE bool list_seek(struct id_list *list, uint32_t number)
 {

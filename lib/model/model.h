@@ -28,7 +28,7 @@ struct level {
 struct spillgram_model {
     enum pack_layout layout;
     unsigned order;
-    bool shows_spellings;
+    bool shows_spellings, uses_bmi2;
     struct text_settings text_settings;
     spillgram_word start, end, unknown;
     spillgram_word skip;                      /* `unknown` if the model has no <skip> */

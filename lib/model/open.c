@@ -154,6 +154,17 @@ static spillgram_status check_header(const uint8_t *bytes, size_t length,
     return is_sound ? SPILLGRAM_OK : SPILLGRAM_DAMAGED;
 }
 
+/* AMD's first CPUs with these instructions take hundreds of cycles for one of them. */
+static bool has_fast_bmi2(void)
+{
+#if defined(__x86_64__) && !defined(__clang__)
+    return __builtin_cpu_supports("bmi2") && !__builtin_cpu_is("amdfam15h") &&
+           !__builtin_cpu_is("amdfam17h");
+#else
+    return false;
+#endif
+}
+
 spillgram_status spillgram_open_memory(const void *bytes, size_t length, spillgram_model **model)
 {
     if (model)
@@ -169,6 +180,7 @@ spillgram_status spillgram_open_memory(const void *bytes, size_t length, spillgr
         return SPILLGRAM_NO_MEMORY;
     opened->layout = (enum pack_layout)header.layout;
     opened->order = header.order;
+    opened->uses_bmi2 = has_fast_bmi2();
     opened->shows_spellings = header.flags & PACK_SHOWS_SPELLINGS;
     status = open_parts(opened, (struct section){bytes, length - PACK_CHECKSUM_BYTES});
     if (status)

@@ -97,13 +97,16 @@ ALWAYS_INLINE void look_up_ngrams(struct hash_table table, unsigned order, struc
     for (unsigned turn = 0; turn < waiting_count; turn++) {
         uint16_t at = waiting[turn] = pass->live[turn];
         pass->hashes[at] = hash_extend(pass->hashes[at], block->words[at - order]);
-        __builtin_prefetch(hash_bucket(&table, pass->hashes[at]));
+        if (turn < PREFETCH_TURNS)
+            __builtin_prefetch(hash_bucket(&table, pass->hashes[at]));
     }
     for (unsigned round = 0; waiting_count && round < BUCKET_REACH; round++) {
         unsigned count = waiting_count;
         waiting_count = 0;
         for (unsigned turn = 0; turn < count; turn++) {
             uint16_t at = waiting[turn];
+            if (!round && turn + PREFETCH_TURNS < count)
+                __builtin_prefetch(hash_bucket(&table, pass->hashes[waiting[turn + PREFETCH_TURNS]]));
             const uint8_t *bucket = hash_bucket(&table, pass->hashes[at]) + round * BUCKET_BYTES;
             unsigned matches =
                 bucket_matches(bucket, table.slots, hash_fingerprint(pass->hashes[at]));

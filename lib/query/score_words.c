@@ -67,6 +67,8 @@ void spillgram_score_words(const spillgram_model *model, const spillgram_word *w
         fill_block(model, words + from, (unsigned)min_u64(count - from, BLOCK_WORDS), &block);
         if (model->layout == PACK_FAST)
             spillgram_hashed_score_block(model, &block);
+        else if (model->uses_bmi2)
+            spillgram_trie_score_block_bmi2(model, &block);
         else
             spillgram_trie_score_block(model, &block);
         if (ngram_lengths)

@@ -12,7 +12,8 @@
 #include "lib/model/model.h"
 
 enum {
-    BLOCK_WORDS = 256
+    BLOCK_WORDS = 256,
+    PREFETCH_TURNS = 20, /* a CPU drops prefetches that come in a longer burst */
 };
 
 struct word_block {
@@ -25,6 +26,7 @@ struct word_block {
 };
 
 void spillgram_trie_score_block(const spillgram_model *model, struct word_block *block);
+void spillgram_trie_score_block_bmi2(const spillgram_model *model, struct word_block *block);
 void spillgram_hashed_score_block(const spillgram_model *model, struct word_block *block);
 
 /* The word is the model's. `after` may be `before`. */

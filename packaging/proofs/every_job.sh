@@ -11,7 +11,9 @@ dump_of() {
 run_every_job() {
     local spillgram=$1 text=$2
     "$spillgram" --quiet --input "$text" --out-dir model --order 4 --smoothing mkn --shards 2 \
-        --counts-tsv --arpa model/model.arpa --combined model/words.combined
+        --counts-tsv --arpa model/model.arpa --combined model/words.combined \
+        --pack model/model.sgm
+    "$spillgram" convert --quiet --model model/model.arpa --pack fast.sgm --pack-layout fast
     dump_of "$text" | bzip2 >dump.xml.bz2
     "$spillgram" wiki --quiet --input dump.xml.bz2 --out-dir wiki
     "$spillgram" generate --rows 100000 --seed 1 >rows.txt

@@ -1,7 +1,7 @@
 /* Packs of random models answer as a naive reading of those models does. */
 #include "common/files.h"
 #include "common/pack/writer.h"
-#include "lib/model/hash_table.h"
+#include "lib/model/model.h"
 #include "lib/model/listing.h"
 #include "lib/model/xxh64.h"
 #include "tests/unit/check.h"
@@ -222,6 +222,8 @@ static void try_small(struct trial *trial)
                                .backoff_bits = PACK_EXACT_BITS};
     open_pack(trial, shape);
     check_listing(trial, 1e-6f);
+    check_scores(trial, 0);
+    trial->model->uses_bmi2 = false;
     check_scores(trial, 0);
     shape = (struct pack_shape){.probability_bits = 7, .backoff_bits = 6};
     open_pack(trial, shape);
