@@ -50,7 +50,7 @@ test_it_calls_only_utf8proc_and_a_few_portable_functions() {
     allowed+='|(log|log10|exp|pow|fmax|fmin)f?|(open|fstat|mmap)(64)?|munmap|close'
     allowed+='|__errno_location|__stack_chk_fail|__[a-z]+_chk|__popcountdi2|__cpu_[a-z_0-9]+|_GLOBAL_OFFSET_TABLE_'
     symbols --undefined-only "$BUILT/libspillgram.a" >called
-    expect_text called malloc
+    expect_text called calloc
     expect_equal '' "$(grep -vxE "$allowed" called)"
 }
 
