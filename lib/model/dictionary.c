@@ -57,22 +57,24 @@ bool spillgram_dictionary_open(struct dictionary *dictionary, uint32_t count, st
 
 struct entry_reader {
     const struct dictionary *dictionary;
-    uint64_t position;
+    uint64_t position, ahead; /* the bits from that position on */
     size_t shared; /* these two are of the entry that was opened last */
     enum spelling_kind spelling;
 };
 
 ALWAYS_INLINE struct entry_reader block_reader(const struct dictionary *dictionary, uint32_t block)
 {
+    uint64_t position = bits_item(dictionary->starts, block, dictionary->start_bits);
     return (struct entry_reader){.dictionary = dictionary,
-                                 .position =
-                                     bits_item(dictionary->starts, block, dictionary->start_bits)};
+                                 .position = position,
+                                 .ahead = bits_from(dictionary->entries, position)};
 }
 
+/* The next symbol's bits are loaded while this one is looked up, and not after. */
 ALWAYS_INLINE unsigned read_symbol(struct entry_reader *reader, const code_table table)
 {
-    unsigned found =
-        table[bits_field(reader->dictionary->entries, reader->position, CODE_MOST_BITS)];
+    unsigned found = table[lowest_bits(reader->ahead, CODE_MOST_BITS)];
+    reader->ahead = bits_from(reader->dictionary->entries, reader->position) >> found % 16;
     reader->position += found % 16;
     return found / 16;
 }
