@@ -1,5 +1,6 @@
 /* Times the library's calls on a pack and a tokenized text, and prints "NAME VALUE" lines.
- * Times are the thread's own CPU time, or the least of a few tries, so a busy machine adds little. */
+ * Times are the thread's own CPU time, or the least of a few tries, so a busy machine adds little.
+ */
 #include "common/files.h"
 #include "common/memory.h"
 #include "lib/base/bytes.h"
@@ -76,8 +77,9 @@ static void time_scoring(const spillgram_model *model, spillgram_session *sessio
     double batched = nanoseconds(CLOCK_THREAD_CPUTIME_ID);
     check(spillgram_score_text(session, text.bytes, text.length, 0, &score, NULL));
     double read = nanoseconds(CLOCK_THREAD_CPUTIME_ID), tokens = (double)score.tokens;
-    printf("step_ns %.1f\nbatch_ns %.1f\ntext_ns %.1f\nperplexity %.4f\n", (stepped - start) / tokens,
-           (batched - stepped) / tokens, (read - batched) / tokens, pow(10, -score.log10 / tokens));
+    printf("step_ns %.1f\nbatch_ns %.1f\ntext_ns %.1f\nperplexity %.4f\n",
+           (stepped - start) / tokens, (batched - stepped) / tokens, (read - batched) / tokens,
+           pow(10, -score.log10 / tokens));
     free(log10s);
     free(words);
 }

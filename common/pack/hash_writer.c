@@ -13,7 +13,8 @@ struct table_writer {
 static struct table_writer table_writer_create(const struct draft *draft, unsigned order,
                                                unsigned value_bytes)
 {
-    struct hash_table table = hash_table_for(order, draft->orders[order - 1].stated.count, value_bytes);
+    struct hash_table table =
+        hash_table_for(order, draft->orders[order - 1].stated.count, value_bytes);
     return (struct table_writer){table, ngram_sorter_create(1, bit_width(table.home_count),
                                                             draft->sorting.memory_bytes / 2,
                                                             draft->sorting.scratch_prefix)};
@@ -50,8 +51,7 @@ static void table_writer_finish(struct table_writer *writer, struct bit_spool *o
 static void write_word_table(struct draft *draft)
 {
     const struct vocabulary *vocabulary = &draft->description->vocabulary;
-    struct table_writer writer =
-        table_writer_create(draft, 1, sizeof(spillgram_word));
+    struct table_writer writer = table_writer_create(draft, 1, sizeof(spillgram_word));
     for (word_id id = 1; id <= vocabulary->size; id++)
         table_writer_add(&writer, hash_of_text(vocabulary_word(vocabulary, id)), pack_word_of(id));
     table_writer_finish(&writer, &draft->sections[SECTION_WORD_TABLE]);

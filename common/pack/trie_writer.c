@@ -64,8 +64,8 @@ static void deal_context(struct level_writer *levels, const struct backoff_conte
 static void put_list(struct bit_spool *out, const uint32_t *numbers, uint32_t count)
 {
     if (count <= 1) {
-        unsigned width = count ? bit_width(numbers[0] + 1) - 1 : 0;
-        bit_spool_put(out, count ? lowest_bits(numbers[0] + 1, width) : 0, width);
+        uint32_t marked = count ? numbers[0] + 1 : 1;
+        bit_spool_put(out, lowest_bits(marked, bit_width(marked / 2)), bit_width(marked / 2));
         return;
     }
     unsigned low_bits = bit_width(numbers[count - 1] / count / 2);

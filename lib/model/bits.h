@@ -64,7 +64,7 @@ ALWAYS_INLINE uint64_t running_ones(uint64_t word)
 
 ALWAYS_INLINE unsigned count_ones(uint64_t word)
 {
-    #if defined(__POPCNT__) || !defined(__x86_64__)
+#if defined(__POPCNT__) || !defined(__x86_64__)
     return (unsigned)__builtin_popcountll(word);
 #else
     return (unsigned)(running_ones(word) >> 56);
@@ -81,7 +81,7 @@ ALWAYS_INLINE unsigned bytes_below(uint64_t bytes, unsigned limit)
 /* The position after the word's `count`th one, which must exist; 0 for a count of 0. */
 ALWAYS_INLINE unsigned after_ones(uint64_t word, unsigned count)
 {
-    #if defined(__BMI2__) && defined(__x86_64__)
+#if defined(__BMI2__) && defined(__x86_64__)
     return bit_width(__builtin_ia32_pdep_di(UINT64_C(1) << count >> 1, word));
 #else
     uint64_t running = running_ones(word);

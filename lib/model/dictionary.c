@@ -41,6 +41,22 @@ static uint32_t block_count(const struct dictionary *dictionary)
     return (dictionary->count - 1) / DICTIONARY_BLOCK_WORDS + 1;
 }
 
+static uint64_t block_start(const struct dictionary *dictionary, uint32_t block)
+{
+    return block < block_count(dictionary)
+               ? bits_item(dictionary->starts, block, dictionary->start_bits)
+               : section_bits(dictionary->entries);
+}
+
+/* Blocks that overlapped could make a small pack hold endless text. */
+static bool blocks_are_in_order(const struct dictionary *dictionary)
+{
+    for (uint32_t block = 0; block < block_count(dictionary); block++)
+        if (block_start(dictionary, block) >= block_start(dictionary, block + 1))
+            return false;
+    return true;
+}
+
 bool spillgram_dictionary_open(struct dictionary *dictionary, uint32_t count, struct section codes,
                                struct section starts, struct section entries)
 {
@@ -50,7 +66,7 @@ bool spillgram_dictionary_open(struct dictionary *dictionary, uint32_t count, st
     dictionary->start_bits = bit_width(section_bits(entries));
     return count > 0 && count < SPILLGRAM_BREAK && count <= section_bits(entries) &&
            starts.length == ((uint64_t)block_count(dictionary) * dictionary->start_bits + 7) / 8 &&
-           codes.length == LETTER_SYMBOLS + OPENING_SYMBOLS &&
+           blocks_are_in_order(dictionary) && codes.length == LETTER_SYMBOLS + OPENING_SYMBOLS &&
            fill_table(dictionary->letters, codes.bytes, LETTER_SYMBOLS, LETTER_END) &&
            fill_table(dictionary->openings, codes.bytes + LETTER_SYMBOLS, OPENING_SYMBOLS, 0);
 }
@@ -58,15 +74,17 @@ bool spillgram_dictionary_open(struct dictionary *dictionary, uint32_t count, st
 struct entry_reader {
     const struct dictionary *dictionary;
     uint64_t position, ahead; /* the bits from that position on */
-    size_t shared; /* these two are of the entry that was opened last */
+    uint64_t end;             /* of its block */
+    size_t shared;            /* these two are of the entry that was opened last */
     enum spelling_kind spelling;
 };
 
 ALWAYS_INLINE struct entry_reader block_reader(const struct dictionary *dictionary, uint32_t block)
 {
-    uint64_t position = bits_item(dictionary->starts, block, dictionary->start_bits);
+    uint64_t position = block_start(dictionary, block);
     return (struct entry_reader){.dictionary = dictionary,
                                  .position = position,
+                                 .end = block_start(dictionary, block + 1),
                                  .ahead = bits_from(dictionary->entries, position)};
 }
 
@@ -96,9 +114,12 @@ ALWAYS_INLINE size_t read_letters(struct entry_reader *reader, char *buffer, siz
                                   size_t capacity)
 {
     size_t limit = at + DICTIONARY_MOST_LETTERS;
-    for (unsigned letter; (letter = read_letter(reader)) != LETTER_END && at < limit; at++)
+    for (unsigned letter; (letter = read_letter(reader)) != LETTER_END; at++) {
+        if (UNLIKELY(at == limit || reader->position > reader->end))
+            break;
         if (at < capacity)
             buffer[at] = (char)letter;
+    }
     return at;
 }
 

@@ -1,6 +1,6 @@
 /* Packs as mapped files: the library's only use of the system, and plain POSIX. */
 #ifndef _POSIX_C_SOURCE
-#define _POSIX_C_SOURCE 200809L
+#define _POSIX_C_SOURCE 200809L /* NOLINT: the reserved name is ours to set */
 #endif
 
 #include "lib/model/model.h"

@@ -12,7 +12,7 @@
 enum {
     BUCKET_BYTES = 64,
     BUCKET_REACH = 128, /* an entry is less than this many buckets from its home */
-    };
+};
 
 struct hash_table {
     const uint8_t *buckets; /* the last one is never full */
@@ -26,10 +26,10 @@ static inline struct hash_table hash_table_for(unsigned order, uint32_t count, u
 {
     unsigned load_percent = order <= 2 ? 60 : order == 3 ? 66 : 78;
     unsigned slots = BUCKET_BYTES / (4 + value_bytes);
-    return (struct hash_table){
-        .home_count = (uint32_t)((uint64_t)count * 100 / (load_percent * slots)) + 1,
-        .slots = slots,
-        .value_bytes = value_bytes};
+    return (struct hash_table){.home_count =
+                                   (uint32_t)((uint64_t)count * 100 / (load_percent * slots)) + 1,
+                               .slots = slots,
+                               .value_bytes = value_bytes};
 }
 
 ALWAYS_INLINE uint64_t hash_extend(uint64_t hash, uint64_t number)

@@ -89,8 +89,8 @@ static bool open_level(spillgram_model *model, unsigned index, struct pack_order
         return false;
     if (model->layout == PACK_SMALL)
         return open_trie_level(level, order, is_highest, sections);
-    level->table =
-        hash_table_for(index + 1, level->count, (level->probability.bits + level->backoff.bits + 7) / 8);
+    level->table = hash_table_for(index + 1, level->count,
+                                  (level->probability.bits + level->backoff.bits + 7) / 8);
     return index ? open_table(&level->table, level->values)
                  : holds_items(level->values, level->count, 8 * level->table.value_bytes);
 }

@@ -28,7 +28,8 @@ static uint64_t hash_stripes(const uint8_t *at, const uint8_t *end)
 {
     uint64_t lanes[LANES] = {PRIME_1 + PRIME_2, PRIME_2, 0, 0 - PRIME_1};
     for (; at < end; at += STRIPE_BYTES) {
-        __builtin_prefetch((const void *)((uintptr_t)at + READ_AHEAD_BYTES));
+        if (end - at > READ_AHEAD_BYTES)
+            __builtin_prefetch(at + READ_AHEAD_BYTES);
         lanes[0] = absorb(lanes[0], load_u64(at));
         lanes[1] = absorb(lanes[1], load_u64(at + 8));
         lanes[2] = absorb(lanes[2], load_u64(at + 16));

@@ -48,7 +48,8 @@ float spillgram_hashed_step(const spillgram_model *model, const spillgram_state 
             after->words[kept] = ngrams[kept].first_word;
             after->internal[kept++] = load_u32(&backoff);
         }
-        if (length > context_count || !hash_table_find(&level[1].table, ngrams[length].hash, &value))
+        if (length > context_count ||
+            !hash_table_find(&level[1].table, ngrams[length].hash, &value))
             break;
     }
     after->length = kept;
@@ -106,7 +107,8 @@ ALWAYS_INLINE void look_up_ngrams(struct hash_table table, unsigned order, struc
         for (unsigned turn = 0; turn < count; turn++) {
             uint16_t at = waiting[turn];
             if (!round && turn + PREFETCH_TURNS < count)
-                __builtin_prefetch(hash_bucket(&table, pass->hashes[waiting[turn + PREFETCH_TURNS]]));
+                __builtin_prefetch(
+                    hash_bucket(&table, pass->hashes[waiting[turn + PREFETCH_TURNS]]));
             const uint8_t *bucket = hash_bucket(&table, pass->hashes[at]) + round * BUCKET_BYTES;
             unsigned matches =
                 bucket_matches(bucket, table.slots, hash_fingerprint(pass->hashes[at]));
@@ -128,8 +130,7 @@ ALWAYS_INLINE void look_up_ngrams(struct hash_table table, unsigned order, struc
 
 void spillgram_hashed_score_block(const spillgram_model *model, struct word_block *block)
 {
-    struct hashed_pass pass;
-    pass.live_count = block->count;
+    struct hashed_pass pass = {.live_count = block->count};
     for (uint16_t at = 0; at < block->count; at++) {
         pass.hashes[at] = hash_extend(0, block->words[at]);
         pass.values[at] = load_u32(unigram_at(model, block->words[at]));

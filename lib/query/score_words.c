@@ -44,7 +44,7 @@ float spillgram_step(const spillgram_model *model, const spillgram_state *before
     return 0;
 }
 
-static void fill_block(const spillgram_model *model, const spillgram_word *words, unsigned count,
+static void fill_block(const spillgram_model *model, const spillgram_word *words, uint16_t count,
                        struct word_block *block)
 {
     bool has_context = false;
@@ -64,7 +64,7 @@ void spillgram_score_words(const spillgram_model *model, const spillgram_word *w
     for (size_t done = 0; done < count;) {
         /* A block starts with the end of the one before, as its context. */
         size_t from = done - (size_t)min_u64(done, model->order - 1);
-        fill_block(model, words + from, (unsigned)min_u64(count - from, BLOCK_WORDS), &block);
+        fill_block(model, words + from, (uint16_t)min_u64(count - from, BLOCK_WORDS), &block);
         if (model->layout == PACK_FAST)
             spillgram_hashed_score_block(model, &block);
         else if (model->uses_bmi2)

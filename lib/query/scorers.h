@@ -17,7 +17,7 @@ enum {
 };
 
 struct word_block {
-    unsigned count;
+    uint16_t count;
     spillgram_word words[BLOCK_WORDS]; /* all are the model's */
     /* Whether a word follows the one before it. Also set, to false, for one past the last. */
     bool continues[BLOCK_WORDS + 1];

@@ -54,14 +54,12 @@ spillgram_status spillgram_read_typed(spillgram_session *session, const char *te
     return SPILLGRAM_OK;
 }
 
-/* Appends the word with a NUL. Its offset goes to *at, as the texts may yet move. */
-static bool keep_form(spillgram_session *session, spillgram_word word, enum word_form form,
-                      const char **at)
+/* Appends the word with a NUL. False if memory has run out. */
+static bool keep_form(spillgram_session *session, spillgram_word word, enum word_form form)
 {
     const struct dictionary *dictionary = &session->model->dictionary;
     struct growing *texts = &session->suggestion_texts;
     size_t start = texts->bytes;
-    *at = (const char *)(uintptr_t)start;
     for (size_t room = 64;;) {
         char *copy = spillgram_grow(texts, room, 1);
         if (!copy)
@@ -82,14 +80,15 @@ static const spillgram_suggestion *spell_out(spillgram_session *session, size_t 
     for (size_t i = 0; list && i < count; i++) {
         list[i].word = predictions[i].word;
         list[i].log10 = predictions[i].log10;
-        if (!keep_form(session, list[i].word, FORM_COUNTED, &list[i].text) ||
-            !keep_form(session, list[i].word, FORM_SPELLED, &list[i].spelling))
+        if (!keep_form(session, list[i].word, FORM_COUNTED) ||
+            !keep_form(session, list[i].word, FORM_SPELLED))
             return NULL;
     }
     const char *texts = session->suggestion_texts.items;
     for (size_t i = 0; list && i < count; i++) {
-        list[i].text = texts + (uintptr_t)list[i].text;
-        list[i].spelling = texts + (uintptr_t)list[i].spelling;
+        list[i].text = texts;
+        list[i].spelling = texts + strlen(texts) + 1;
+        texts = list[i].spelling + strlen(list[i].spelling) + 1;
     }
     return list;
 }

@@ -141,14 +141,18 @@ class Order(NamedTuple):
             e = [0] + [h << low_l | r[2] for h, r in zip(bits.unary_sequence(len(rows)), rows)]
             for i, number in enumerate(numbers):
                 backoff = value_of(self.backoff_scale, self.backoff_bits, rows[i][0])
-                yield number, backoff, first + f[i], read_list(bits, f[i + 1] - f[i], e[i + 1] - e[i])
+                yield number, backoff, first + f[i], read_list(
+                    bits, f[i + 1] - f[i], e[i + 1] - e[i]
+                )
 
     def hashed(self, ngram: Ngram) -> Entry:
         size = (self.probability_bits + self.backoff_bits + 7) // 8
         if len(ngram) == 1:
             value = integer(self.values[size * ngram[0] : size * (ngram[0] + 1)])
         else:
-            value = look_up(self.values, len(ngram), self.size, size, hash_of(0, list(reversed(ngram))))
+            value = look_up(
+                self.values, len(ngram), self.size, size, hash_of(0, list(reversed(ngram)))
+            )
         backoff, probability = divmod(value, 2**self.probability_bits)
         return (
             value_of(self.probability_scale, self.probability_bits, probability),

@@ -1,8 +1,8 @@
 /* Packs of random models answer as a naive reading of those models does. */
 #include "common/files.h"
 #include "common/pack/writer.h"
-#include "lib/model/model.h"
 #include "lib/model/listing.h"
+#include "lib/model/model.h"
 #include "lib/model/xxh64.h"
 #include "tests/unit/check.h"
 #include "tests/unit/random_model.h"

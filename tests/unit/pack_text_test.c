@@ -1,7 +1,7 @@
 /* The library's calls that take text, and its refusals, on the packs in tests/fixtures. */
+#include "common/buffer.h"
 #include "common/files.h"
 #include "common/memory.h"
-#include "common/buffer.h"
 #include "lib/model/listing.h"
 #include "tests/unit/check.h"
 
@@ -32,7 +32,8 @@ static spillgram_score stepped(const char *words)
 
 static bool is_same(spillgram_score a, spillgram_score b)
 {
-    return memcmp(&a, &b, sizeof a) == 0;
+    return a.log10 == b.log10 && a.unknown_log10 == b.unknown_log10 && a.tokens == b.tokens &&
+           a.unknown == b.unknown;
 }
 
 static bool scores_as(const char *text, uint32_t flags, const char *words)
@@ -65,8 +66,10 @@ static void tokens_tell_their_text_and_their_match(void)
     const spillgram_token *tokens;
     CHECK(!spillgram_score_text(session, "See you Zebra", 13, 0, &score, &tokens));
     CHECK(score.tokens == 4 && strcmp(tokens[3].text, "</s>") == 0);
-    CHECK(strcmp(tokens[1].text, "you") == 0 && tokens[1].ngram_length == 3 && !tokens[1].is_unknown);
-    CHECK(strcmp(tokens[2].text, "zebra") == 0 && tokens[2].ngram_length == 1 && tokens[2].is_unknown);
+    CHECK(strcmp(tokens[1].text, "you") == 0 && tokens[1].ngram_length == 3 &&
+          !tokens[1].is_unknown);
+    CHECK(strcmp(tokens[2].text, "zebra") == 0 && tokens[2].ngram_length == 1 &&
+          tokens[2].is_unknown);
 }
 
 /* Its lengths put the text's end on both sides of the end of the session's queue. */
@@ -93,9 +96,12 @@ static void *score_many(void *scores)
     for (size_t i = 0; i < COUNT; i++)
         lengths[i] = strlen(texts[i] = samples[i % 3]);
     spillgram_session *own;
-    if (!spillgram_session_create(model, &own) &&
-        !spillgram_score_texts(own, texts, lengths, COUNT, SPILLGRAM_NO_START | SPILLGRAM_NO_END, all) &&
-        memcmp(all, all + 3, (COUNT - 3) * sizeof *all) == 0)
+    bool is_sound = !spillgram_session_create(model, &own) &&
+                    !spillgram_score_texts(own, texts, lengths, COUNT,
+                                           SPILLGRAM_NO_START | SPILLGRAM_NO_END, all);
+    for (size_t i = 3; is_sound && i < COUNT; i++)
+        is_sound = is_same(all[i], all[i - 3]);
+    if (is_sound)
         memcpy(scores, all, 3 * sizeof *all);
     spillgram_session_free(own);
     return NULL;
@@ -138,8 +144,10 @@ static void an_offensive_word_is_known_and_never_suggested(void)
     CHECK(spillgram_find_word(model, "darn", 4) != SPILLGRAM_NO_WORD);
     CHECK(strcmp(best("the dar", SPILLGRAM_COMPLETE), "dark") == 0);
     CHECK(strcmp(best("the darn", SPILLGRAM_COMPLETE), "") == 0);
-    CHECK(spillgram_is_barred(model, text_of("darn")) && spillgram_is_barred(model, text_of("heck")));
-    CHECK(!spillgram_is_barred(model, text_of("dark")) && !spillgram_is_barred(model, text_of("zebra")));
+    CHECK(spillgram_is_barred(model, text_of("darn")) &&
+          spillgram_is_barred(model, text_of("heck")));
+    CHECK(!spillgram_is_barred(model, text_of("dark")) &&
+          !spillgram_is_barred(model, text_of("zebra")));
 }
 
 static void a_fast_pack_refuses_to_suggest(void)
@@ -164,11 +172,11 @@ static void every_cut_and_every_changed_byte_is_refused(void)
     char *pack = read_whole_file(FIXTURES "small.sgm", &length);
     for (size_t at = 0; at < length; at++) {
         CHECK(status_of(pack, at) == (at < 8 ? SPILLGRAM_NOT_A_PACK : SPILLGRAM_DAMAGED));
-        pack[at] ^= (char)(1 << at % 7);
+        ((uint8_t *)pack)[at] ^= (uint8_t)(1 << at % 8);
         CHECK(status_of(pack, length) == (at < 8    ? SPILLGRAM_NOT_A_PACK
                                           : at < 12 ? SPILLGRAM_TOO_NEW
                                                     : SPILLGRAM_DAMAGED));
-        pack[at] ^= (char)(1 << at % 7);
+        ((uint8_t *)pack)[at] ^= (uint8_t)(1 << at % 8);
     }
     CHECK(status_of(pack, length + 1) == SPILLGRAM_DAMAGED);
     CHECK(status_of(memmove(pack + 1, pack, length), length) == SPILLGRAM_OK);

@@ -90,7 +90,8 @@ static struct naive_word random_word(uint64_t *random)
     if (random_below(random, 20) == 0)
         memset(rest, 'e', 28 + random_below(random, 8));
     for (uint32_t left = random_below(random, 8); left > 0; left--)
-        strcat(rest, letters[random_below(random, 1 + random_below(random, LENGTH_OF(letters)))]);
+        strncat(rest, letters[random_below(random, 1 + random_below(random, LENGTH_OF(letters)))],
+                4);
     uint32_t first = random_below(random, LENGTH_OF(letters)), kind = random_below(random, 8);
     return (struct naive_word){format_string("%s%s", letters[first], rest),
                                format_string("%s%s%s",
