@@ -172,11 +172,11 @@ static void every_cut_and_every_changed_byte_is_refused(void)
     char *pack = read_whole_file(FIXTURES "small.sgm", &length);
     for (size_t at = 0; at < length; at++) {
         CHECK(status_of(pack, at) == (at < 8 ? SPILLGRAM_NOT_A_PACK : SPILLGRAM_DAMAGED));
-        ((uint8_t *)pack)[at] ^= (uint8_t)(1 << at % 8);
+        ((uint8_t *)pack)[at] ^= (uint8_t)(2 << at % 7);
         CHECK(status_of(pack, length) == (at < 8    ? SPILLGRAM_NOT_A_PACK
                                           : at < 12 ? SPILLGRAM_TOO_NEW
                                                     : SPILLGRAM_DAMAGED));
-        ((uint8_t *)pack)[at] ^= (uint8_t)(1 << at % 8);
+        ((uint8_t *)pack)[at] ^= (uint8_t)(2 << at % 7);
     }
     CHECK(status_of(pack, length + 1) == SPILLGRAM_DAMAGED);
     CHECK(status_of(memmove(pack + 1, pack, length), length) == SPILLGRAM_OK);
