@@ -59,7 +59,7 @@ test_it_is_plain_c11_on_its_own_and_clean_in_32_bits() {
     cp -r "$ROOT/lib" .
     # The 64-bit headers serve for both, but for this list of the functions that glibc lacks.
     mkdir gnu && touch gnu/stubs-32.h
-    find lib -name '*.c' -exec cc -m32 -fsyntax-only -std=c11 -pedantic -Wall -Wextra -Wconversion \
+    find lib -name '*.c' -exec cc -m32 -msse2 -fsyntax-only -std=c11 -pedantic -Wall -Wextra -Wconversion \
         -Werror -I. -idirafter "/usr/include/$(cc -print-multiarch)" -DSPILLGRAM_VERSION='""' {} +
 }
 
