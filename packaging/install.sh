@@ -36,6 +36,7 @@ install_programs() {
     rm -rf "$aside"
     mkdir -p "$aside/bin" || die "cannot install there; use sudo, or PREFIX=~/.local"
     install --strip --strip-program="${STRIP:-strip}" -t "$aside/bin" "$@"
+    [[ ! -d ${1%/*}/../share ]] || install -D -m 644 -t "$aside/share" "${1%/*}"/../share/*
     copy_sources "$aside" "${SCRIPT_OF[@]}" VERSION shell
     "$ROOT/scripts/source-archive.sh" "$aside/source.tar.gz"
     rm -rf "$PROGRAM_HOME"

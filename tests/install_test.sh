@@ -85,7 +85,7 @@ test_completion_offers_commands_flags_and_choices() {
     expect_completion 'predict prob' "$main" pr
     expect_completion '--smoothing' "$main" --smo
     expect_completion '--memory' "$main" --input a --mem
-    expect_completion '--top' "$main" predict --t
+    expect_completion '--tokenizer --top' "$main" predict --t
     expect_completion 'kn mkn legacy' "$main" --smoothing ''
     expect_completion 'words whitespace' "$main" wiki --tokenizer w
     expect_completion 'json' "$main" stats --format = j

@@ -56,6 +56,8 @@ uint32_t spillgram_order(const spillgram_model *model);
 uint32_t spillgram_ngram_count(const spillgram_model *model, uint32_t order);
 /* 1 for the `small` layout, 0 for `fast`. */
 int spillgram_can_suggest(const spillgram_model *model);
+/* 1 if it was built with --case usual, to have its suggestions shown in their usual spelling. */
+int spillgram_shows_spellings(const spillgram_model *model);
 
 /* ---- Words ---- */
 

@@ -19,8 +19,6 @@ spillgram_status spillgram_list_ngrams(const spillgram_model *model,
                                        void *user);
 
 const struct text_settings *spillgram_model_text_settings(const spillgram_model *model);
-/* Whether it was built with --case usual. */
-bool spillgram_shows_spellings(const spillgram_model *model);
 /* Markers, and offensive or excluded words, whether the pack's vocabulary has them or not. */
 bool spillgram_is_barred(const spillgram_model *model, struct text word);
 

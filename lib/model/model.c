@@ -51,7 +51,7 @@ const struct text_settings *spillgram_model_text_settings(const spillgram_model 
     return &model->text_settings;
 }
 
-bool spillgram_shows_spellings(const spillgram_model *model)
+int spillgram_shows_spellings(const spillgram_model *model)
 {
     return model->shows_spellings;
 }
