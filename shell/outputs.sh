@@ -63,24 +63,24 @@ result_task() {
 # The ARPA file and the pack, of the description in use, or of the counts if there is none.
 # --pack-size bounds the pack alone, so that pack is cut from the source and not from the ARPA's model.
 declare_models() {
-    local wants_pack=${pack_path:+true}
+    local arpa=$arpa_path pack=$pack_path
     if [[ -n $pack_size ]]; then
         declare_sized_pack
-        wants_pack=''
+        pack=''
     fi
-    [[ -n $arpa_path$wants_pack ]] || return 0
+    if [[ -n $arpa && -z $description$max_ngrams ]] && ! counts_are_trimmed; then
+        declare_whole_arpa
+        arpa=''
+    fi
+    [[ -n $arpa$pack ]] || return 0
     if [[ -n $max_ngrams ]]; then
         declare_budget
     elif [[ -z $description ]]; then
-        if [[ -z $wants_pack ]] && ! counts_are_trimmed; then
-            declare_whole_arpa
-            return
-        fi
         declare_trimmed_counts described/counts
         scratch "${description_files[@]}"
     fi
-    [[ -z $arpa_path ]] || declare_arpa
-    [[ -z $wants_pack ]] || declare_pack
+    [[ -z $arpa ]] || declare_arpa
+    [[ -z $pack ]] || declare_pack
 }
 
 # Needs what ngrams/results.sh sets for the tasks that read the merged shards.

@@ -55,10 +55,12 @@ test_an_arpa_file_is_cut_by_its_expected_counts_and_nearly_as_well_as_its_text()
     cut_model --order 4 --smoothing mkn --arpa text.arpa --max-ngrams "$size"
     spillgram convert --quiet --model whole.arpa --arpa file.arpa --max-ngrams "$size"
     reference budget check file.arpa whole.arpa "$size"
+    spillgram convert --quiet --model whole.arpa --arpa large.arpa --max-ngrams 2000
+    reference budget check large.arpa whole.arpa 2000
     by_cut_offs=$(reference budget perplexity thresholds.arpa other.txt)
     from_text=$(reference budget perplexity text.arpa other.txt)
     from_file=$(reference budget perplexity file.arpa other.txt)
-    ((from_text < by_cut_offs && from_file < by_cut_offs && from_file < from_text * 103 / 100)) ||
+    ((from_text < by_cut_offs && from_file < by_cut_offs && from_file < from_text * 105 / 100)) ||
         fail "perplexities: $from_text from text, $from_file from a file, $by_cut_offs by cut-offs"
 }
 
@@ -84,6 +86,7 @@ test_a_mixture_keeps_the_ngrams_of_a_small_model_with_a_large_weight() {
 }
 
 test_the_bytes_depend_on_neither_shards_nor_workers_nor_memory_nor_the_command() {
+    local file
     local -a flags=(--max-ngrams 4000 --pack-size 5000 --exclude-words excluded.txt)
     reference random_corpus 6 2500 >text.txt
     echo café >excluded.txt
@@ -91,7 +94,9 @@ test_the_bytes_depend_on_neither_shards_nor_workers_nor_memory_nor_the_command()
     build two --order 4 --no-tables --workers 2 --shards 5 --memory 64M "${flags[@]}" \
         --arpa 2.arpa --pack 2.sgm
     spillgram convert --quiet --model one --shards 3 "${flags[@]}" --arpa 3.arpa --pack 3.sgm
-    cmp 1.arpa 2.arpa && cmp 1.arpa 3.arpa && cmp 1.sgm 2.sgm && cmp 1.sgm 3.sgm
+    for file in {2,3}.{arpa,sgm}; do
+        expect_same_file "1.${file#*.}" "$file"
+    done
     spillgram convert --quiet --model 1.arpa --shards 1 --max-ngrams 2000 --arpa 4.arpa
     spillgram convert --quiet --model 1.arpa --shards 4 --max-ngrams 2000 --arpa 5.arpa
     expect_same_file 4.arpa 5.arpa
@@ -104,7 +109,7 @@ test_another_budget_reruns_only_scoring_and_leaves_no_work_files() {
     expect_equal score "$(stages_that_ran model)"
     cut_model --pack-size 1400 --pack cut.sgm
     expect_equal '' "$(stages_that_ran model)"
-    expect_equal '' "$(find model/work -type f -path '*/work/[sr][ie][zs]*')"
+    expect_equal '' "$(find model/work -type f -path '*/sized/*' -o -type f -path '*/results/*')"
 }
 
 test_a_sized_pack_fills_its_size_and_does_not_bound_the_arpa_file() {

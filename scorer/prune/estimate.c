@@ -1,6 +1,6 @@
-/* Three kinds of walk. The first cuts, and takes the kept n-grams' counts out of their suffixes'.
- * It and the refining walks measure each follower's exposure, and write it to a scratch tree for
- * the next walk. The last writes the description. */
+/* Two walks. The first cuts, takes the kept n-grams' counts out of their suffixes', and measures
+ * exposures; these pass from children to parents, so it writes a scratch tree. The second sets the
+ * probabilities, which pass the other way, and writes the description. */
 #include "scorer/prune/estimate.h"
 
 #include "common/backoff/contexts.h"
@@ -10,8 +10,7 @@
 #include <stdlib.h>
 
 /* Expected counts have no whole occurrences, so a kept n-gram leaves its suffix this share. */
-static const double EXPECTED_SHARE_LEFT = 0.01;
-static const unsigned REFINING_WALKS = 1;
+static const double EXPECTED_SHARE_LEFT = 0.1;
 /* Against rounding, where the listed followers have all but nothing of the probability. */
 static const double LEAST_REMAINDER = 1e-12, LEAST_EXPOSURE = 1e-6;
 
@@ -20,7 +19,7 @@ struct estimator {
     struct cut cut;
     struct tree_writer tree;
     size_t word_count; /* without <s> */
-    /* For the last walk. */
+    /* For the second walk. */
     const char *prefix;
     word_id *new_ids;
     struct backoff_context described;
@@ -50,7 +49,7 @@ static void cut_followers(void *state, struct tree_context *context)
         count_dropped_words_as_unknown(estimator->source->vocabulary, context);
         estimator->word_count = context->follower_count - 1;
     }
-    /* A first guess, for the children to measure exposures with. */
+    /* Only for the children to measure exposures with. */
     for (size_t i = 0; i < context->follower_count && context->total > 0; i++)
         context->followers[i].probability = context->followers[i].count / context->total;
 }
@@ -75,11 +74,27 @@ static void hide_followers_from_parent(struct tree_context *context)
         tree_follower_of(parent, context->followers[i].word)->flow_in_children += flow;
 }
 
-static void write_exposures(void *state, struct tree_context *context)
+static void recount_followers(const struct prune_source *source, struct tree_context *context)
+{
+    context->total = context->unlisted_count;
+    for (size_t i = 0; i < context->follower_count; i++) {
+        struct tree_follower *follower = &context->followers[i];
+        /* As in Kneser-Ney, a longer n-gram leaves its suffix one occurrence. */
+        const double left = source->is_counted ? 1 : EXPECTED_SHARE_LEFT * follower->count;
+        if (context->parent)
+            tree_follower_of(context->parent, follower->word)->count_in_children +=
+                follower->count - left;
+        follower->count = at_least(0, follower->count - follower->count_in_children);
+        context->total += follower->count;
+    }
+}
+
+static void write_kept_followers(void *state, struct tree_context *context)
 {
     struct estimator *estimator = state;
     if (!context->follower_count)
         return;
+    recount_followers(estimator->source, context);
     if (context->parent)
         hide_followers_from_parent(context);
     const double flow = context->total + context->flow_in_children;
@@ -89,24 +104,6 @@ static void write_exposures(void *state, struct tree_context *context)
             flow > 0 ? (float)at_least(LEAST_EXPOSURE, 1 - follower->flow_in_children / flow) : 1;
     }
     tree_writer_put(&estimator->tree, context);
-}
-
-static void recount_and_write_exposures(void *state, struct tree_context *context)
-{
-    const struct estimator *estimator = state;
-    context->total = context->unlisted_count;
-    for (size_t i = 0; i < context->follower_count; i++) {
-        struct tree_follower *follower = &context->followers[i];
-        /* As in Kneser-Ney, a longer n-gram leaves its suffix one occurrence. */
-        const double left =
-            estimator->source->is_counted ? 1 : EXPECTED_SHARE_LEFT * follower->count;
-        if (context->parent)
-            tree_follower_of(context->parent, follower->word)->count_in_children +=
-                follower->count - left;
-        follower->count = at_least(0, follower->count - follower->count_in_children);
-        context->total += follower->count;
-    }
-    write_exposures(state, context);
 }
 
 static double lower_probability(const struct estimator *estimator,
@@ -142,11 +139,6 @@ static double set_probabilities(const struct estimator *estimator, struct tree_c
     for (size_t i = 0; i < context->follower_count; i++)
         followers[i].probability /= sum;
     return weight / sum;
-}
-
-static void refine_probabilities(void *state, struct tree_context *context)
-{
-    set_probabilities(state, context);
 }
 
 static void describe_kept_words(struct estimator *estimator, const struct tree_context *root)
@@ -186,14 +178,13 @@ static void describe_context(void *state, struct tree_context *context)
     context_writer_put(estimator->contexts, described);
 }
 
-/* Walks a tree, and leaves the one that the visitor wrote in `estimator->tree`. */
-static void rewrite_tree(struct estimator *estimator, const struct string_list *tree,
-                         unsigned number, struct tree_visitor visitor)
+static void cut_tree(struct estimator *estimator, const struct string_list *ranked)
 {
     const struct tree_shape shape = prune_source_shape(estimator->source);
-    char *prefix = format_string("%s.walk%u", estimator->prefix, number);
+    char *prefix = format_string("%s.kept", estimator->prefix);
     estimator->tree = tree_writer_create(prefix, shape.order);
-    tree_visit_files(tree, shape, visitor);
+    tree_visit_files(ranked, shape,
+                     (struct tree_visitor){cut_followers, write_kept_followers, estimator});
     tree_writer_finish_scratch(&estimator->tree);
     free(prefix);
 }
@@ -248,14 +239,7 @@ void estimate_pruned_model(const struct ranked_ngrams *ranked, uint64_t ngrams, 
     }
     struct estimator estimator = {
         .source = ranked->source, .cut = cut_after(ranked->histogram, ngrams), .prefix = prefix};
-    rewrite_tree(&estimator, &ranked->tree, 0,
-                 (struct tree_visitor){cut_followers, recount_and_write_exposures, &estimator});
-    for (unsigned number = 1; number <= REFINING_WALKS; number++) {
-        struct tree_writer earlier = estimator.tree;
-        rewrite_tree(&estimator, &earlier.scratch_paths, number,
-                     (struct tree_visitor){refine_probabilities, write_exposures, &estimator});
-        tree_writer_discard(&earlier);
-    }
+    cut_tree(&estimator, &ranked->tree);
     describe_tree(&estimator);
     tree_writer_discard(&estimator.tree);
 }

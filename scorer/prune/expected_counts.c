@@ -17,6 +17,7 @@ static const double LEAST_SENTENCES = 0x1p20;
 struct expecter {
     const struct prune_source *source;
     unsigned order;
+    double least_weight;          /* of a context of two words or more; a lighter one has none */
     float *word_weights;          /* by word id */
     struct ngram_sorter *weights; /* a row is a context of two words or more, padded */
     const struct sorted_row *next_weight;
@@ -25,6 +26,17 @@ struct expecter {
     } entered[MAX_ORDER]; /* by length */
     struct tree_writer writer;
 };
+
+/* Most contexts of a large model are too rare to matter to a small budget. They lose their weight,
+ * but only if the lower orders, which stay in the tree whatever they weigh, can fill that budget.
+ */
+static double least_weight_for(const struct description *description, uint64_t most_ngrams)
+{
+    uint64_t below_the_top = 0;
+    for (unsigned order = MIN_ORDER; order < description->settings.order; order++)
+        below_the_top += description_size(description, order).ngrams;
+    return below_the_top / 4 >= most_ngrams ? TEXT_WORDS / 100 / (double)most_ngrams : 0;
+}
 
 static void guess_word_weights(struct expecter *expecter)
 {
@@ -44,7 +56,7 @@ static void take_weights(void *state, struct tree_context *context)
         row[0] = context->followers[i].word;
         if (!context->parent)
             expecter->word_weights[row[0]] = weight;
-        else if (row[0] != expecter->source->vocabulary->end)
+        else if (weight >= expecter->least_weight && row[0] != expecter->source->vocabulary->end)
             ngram_sorter_add(expecter->weights, row, float_bits(weight));
     }
 }
@@ -104,7 +116,10 @@ static void count_followers(void *state, struct tree_context *context)
         parent->count_in_children += weight;
         parent->flow_in_children += backed_off;
     }
-    tree_writer_put(&expecter->writer, context);
+    /* Any lower n-gram may be the prefix of one that matters. */
+    if (flow > 0 || expecter->least_weight == 0 ||
+        context->length + 1 < expecter->source->settings.order)
+        tree_writer_put(&expecter->writer, context);
 }
 
 static void walk_description(struct expecter *expecter, struct tree_shape shape)
@@ -134,13 +149,14 @@ static void walk_description(struct expecter *expecter, struct tree_shape shape)
 }
 
 void expected_counts_write(const struct prune_source *source, const struct string_list *earlier,
-                           unsigned order, const char *prefix)
+                           unsigned order, uint64_t most_ngrams, const char *prefix)
 {
     struct tree_shape shape = prune_source_shape(source);
     shape.order = order;
     struct expecter expecter = {
         .source = source,
         .order = order,
+        .least_weight = least_weight_for(&source->description, most_ngrams),
         .word_weights = allocate((size_t)source->vocabulary->size + 1, sizeof(float)),
         .weights = ngram_sorter_create(order > 1 ? order - 1 : 1, source->vocabulary->word_bits,
                                        source->memory_bytes / 3, prefix),

@@ -10,8 +10,9 @@
 #include "scorer/prune/source.h"
 
 /* Writes the count tree PREFIX.1 to PREFIX.ORDER. `earlier` has the files of the round of the order
- * below; without any, the words' counts or probabilities are the only weights. */
+ * below; without any, the words' probabilities are the only weights. What is far too rare to be
+ * among `most_ngrams` may be left out. */
 void expected_counts_write(const struct prune_source *source, const struct string_list *earlier,
-                           unsigned order, const char *prefix);
+                           unsigned order, uint64_t most_ngrams, const char *prefix);
 
 #endif

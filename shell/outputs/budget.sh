@@ -4,10 +4,9 @@
 # shellcheck disable=SC2034,SC2154 # these variables are shared with the jobs and the other outputs
 
 max_ngrams=''
-# What the programs of scorer/prune call the source: its order, its options and its work files.
-source_order=0 source_flags=() source_files=()
-# The work files of the last declare_ranking, and those that a description's counts are in.
-ranked_files=() expected_files=()
+# What declare_ranking leaves for the task that cuts: the source's order, options and work files,
+# and the files of the ranked n-grams.
+source_order=0 source_flags=() source_files=() ranked_files=()
 
 budget_usage() {
     cat <<'END'
@@ -33,29 +32,17 @@ tree_files_of() {
     done
 }
 
+# declare_expected_counts NAME MOST_NGRAMS: leaves their files in the array `files`.
 declare_expected_counts() {
-    local level
-    local -a files
+    local level earlier=()
     for ((level = source_order < 2 ? 1 : 2; level <= source_order; level++)); do
-        tree_files_of "expected/$level" "$level"
-        task "expect-counts-$level" --stage score --in "${source_files[@]}" "${expected_files[@]}" \
-            --out "${files[@]}" "${memory[@]}" -- expect-counts "${source_flags[@]}" \
-            --order "$level" --output "expected/$level" ${expected_files:+--earlier} "${expected_files[@]}"
+        tree_files_of "$1/expected-$level" "$level"
+        task "$1-expect-$level" --stage score --in "${source_files[@]}" "${earlier[@]}" \
+            --out "${files[@]}" "${memory[@]}" -- expect-counts "${source_flags[@]}" --max-ngrams "$2" \
+            --order "$level" --output "$1/expected-$level" ${earlier:+--earlier} "${earlier[@]}"
         scratch "${files[@]}"
-        expected_files=("${files[@]}")
+        earlier=("${files[@]}")
     done
-}
-
-choose_budget_source() {
-    ((source_order == 0)) || return 0
-    if [[ -n $description ]]; then
-        source_order=$description_order source_files=("${description_files[@]}")
-        source_flags=(--description "$description")
-        declare_expected_counts
-    else
-        source_order=$order source_files=(vocabulary totals)
-        source_flags=(--vocabulary vocabulary --totals totals --tokenizer "$text_settings")
-    fi
 }
 
 # declare_candidates NAME PART TASK_OPTION... -- ARGUMENT...: adds to the array `candidates`.
@@ -73,12 +60,16 @@ declare_candidates() {
 declare_ranking() {
     local name=$1 most=$2 word_rule=$3 part
     local -a candidates=() files
-    choose_budget_source
     ! vocabulary_is_closed || word_rule=all
     local -a find=(-- find-candidates --max-ngrams "$most" --words "$word_rule" "${@:4}")
-    if ((${#expected_files[@]})); then
-        declare_candidates "$name" 0 "${expected_files[@]}" "${find[@]}" --input "${expected_files[@]}"
+    if [[ -n $description ]]; then
+        source_order=$description_order source_files=("${description_files[@]}")
+        source_flags=(--description "$description")
+        declare_expected_counts "$name" "$most"
+        declare_candidates "$name" 0 "${files[@]}" "${find[@]}" --input "${files[@]}"
     else
+        source_order=$order source_files=(vocabulary totals)
+        source_flags=(--vocabulary vocabulary --totals totals --tokenizer "$text_settings")
         for part in "${!shard_prefixes[@]}"; do
             tree_files_of "${shard_prefixes[part]}" "$source_order"
             declare_candidates "$name" "$part" "${files[@]:1}" "${excluded_file[@]}" --remote \

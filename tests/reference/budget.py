@@ -28,7 +28,7 @@ class Counts:
         self.totals: dict[Gram, float] = defaultdict(float)
         self.discount: Callable[[Gram, float], float] = lambda gram, count: 0
         self.trusted: Callable[[float], float] = lambda count: count
-        self.left_to_suffix: Callable[[float], float] = lambda count: count / 100
+        self.left_to_suffix: Callable[[float], float] = lambda count: count / 10
 
 
 def real_counts(text: str, order: int, smoothing: str) -> Counts:
@@ -42,7 +42,9 @@ def real_counts(text: str, order: int, smoothing: str) -> Counts:
     return real
 
 
-def expected_counts(model: Arpa) -> Counts:
+def expected_counts(model: Arpa, size: int) -> Counts:
+    below_the_top = sum(1 < len(gram) < model.order for gram in model.probabilities)
+    least = 2**30 / 100 / size if below_the_top >= 4 * size else 0
     weights = {(word,): 2**30 * model.probabilities[(word,)] for word in model.words}
     for order in range(2, model.order + 1):
         weights[(START,)] = weights.pop((END,))
@@ -57,7 +59,7 @@ def expected_counts(model: Arpa) -> Counts:
                 expected.totals[suffix] += max(0, weight)
                 for gram in followers[suffix]:
                     expected.counts[gram] += max(0, weight) * model.probability(context + gram[-1:])
-        weights = dict(expected.counts)
+        weights = {g: c if c >= least or len(g) == 1 else 0 for g, c in expected.counts.items()}
     return expected
 
 
@@ -68,6 +70,8 @@ def priority(gain: float) -> float:
 
 def likelihood_gain(source: Counts, gram: Gram) -> float:
     count, total = source.counts[gram], source.totals[gram[:-1]]
+    if not count:
+        return 0
     p, q = count / total, source.counts[gram[1:]] / source.totals[gram[1:-1]]
     loss = sum(a * math.log(a / b) for a, b in ((p, q), (1 - p, 1 - q)) if a > 0 and b > 0)
     return total * loss * source.trusted(count) / count
@@ -165,7 +169,7 @@ def check(flags: argparse.Namespace) -> None:
         source = real_counts(flags.source, model.order, flags.smoothing)
         candidates = counted_candidates(source, flags)
     else:
-        source = expected_counts(Arpa(flags.source))
+        source = expected_counts(Arpa(flags.source), flags.size)
         candidates = set(source.counts)
     chosen = choose(source, candidates, flags.size, flags.for_pack)
     assert chosen == model.probabilities.keys(), sorted(chosen ^ model.probabilities.keys())[:20]
