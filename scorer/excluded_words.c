@@ -13,17 +13,23 @@ enum section {
 
 static const struct block_format excluded_format = {"EXCL", 2};
 
+static struct text_settings in_lower_case(struct text_settings settings)
+{
+    settings.keep_case = false;
+    return settings;
+}
+
 static uint64_t *find_listed(const struct word_list *list, struct text_settings settings,
                              const struct vocabulary *vocabulary)
 {
     uint64_t *found = bit_set_create(vocabulary->size);
     for (size_t i = 0; i < list->count; i++)
         bit_set_add(found, vocabulary_find(vocabulary, list->words[i]));
+    const struct text_settings folding = in_lower_case(settings);
     for (word_id id = 1; id <= vocabulary->size && settings.keep_case; id++) {
-        char *folded = phrase_fold(settings.kind, vocabulary_word(vocabulary, id));
-        if (word_list_has(list, text_of(folded)))
+        char buffer[TEXT_FOLDED_BYTES];
+        if (word_list_has(list, spillgram_text_fold(&folding, vocabulary_word(vocabulary, id), buffer)))
             bit_set_add(found, id);
-        free(folded);
     }
     return found;
 }
@@ -31,9 +37,7 @@ static uint64_t *find_listed(const struct word_list *list, struct text_settings 
 void excluded_words_write(const char *path, struct string_list lists, struct text_settings settings,
                           const struct vocabulary *vocabulary)
 {
-    struct text_settings folding = settings;
-    folding.keep_case = false;
-    struct word_list list = word_list_open_all(lists, folding);
+    struct word_list list = word_list_open_all(lists, in_lower_case(settings));
     uint64_t *found = find_listed(&list, settings, vocabulary), found_count = 0;
     struct block_writer writer = block_writer_create(path, &excluded_format);
     for (word_id id = 1; id <= vocabulary->size; id++) {

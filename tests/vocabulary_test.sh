@@ -40,6 +40,14 @@ test_the_size_keeps_the_commonest_words_and_breaks_ties_by_byte_order() {
     expect_equal 'b c' "$(words_of list.txt --vocab-size 2)"
 }
 
+test_a_literal_unk_gives_the_model_of_the_closed_vocabulary() {
+    printf 'the mill turns\nthe wheel turns the mill\n' >text.txt
+    build closed --min-word-count 2 --counts-tsv --arpa closed/model.arpa
+    sed -i 's/wheel/<unk>/' text.txt
+    build literal --counts-tsv --arpa literal/model.arpa
+    expect_same_results closed literal
+}
+
 test_lists_are_read_as_people_have_them() {
     local name content
     echo 'The old mill turns' >text.txt

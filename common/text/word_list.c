@@ -34,10 +34,9 @@ void word_collector_begin_file(struct word_collector *collector, struct text con
     const char *objection = utf8_objection(content);
     if (objection)
         fail("%s is not UTF-8 text: %s; save the list as UTF-8", name, objection);
-    struct text_settings folding = collector->settings;
-    folding.keep_case = false;
     if (!collector->reader)
-        collector->reader = phrase_reader_open(&folding);
+        collector->reader = allocate(1, sizeof *collector->reader);
+    spillgram_text_reader_init(collector->reader, &collector->settings, NULL);
     collector->name = name;
     collector->unread = content;
     collector->line_number = collector->left_out = 0;
@@ -90,16 +89,15 @@ bool word_collector_try(struct word_collector *collector, struct text written)
 {
     if (written.length > WORD_MAX_BYTES)
         return false;
-    struct phrase phrase = phrase_read(collector->reader, written, PHRASE_TYPING);
-    if (phrase.count != 2 || phrase.tokens[1].marker != TOKEN_FIRST_SPELLING)
+    struct text_reader *reader = collector->reader;
+    spillgram_text_reader_start(reader, written, TEXT_TYPING);
+    const struct text_token *token = &reader->tokens[1];
+    char buffer[TEXT_FOLDED_BYTES];
+    if (spillgram_text_reader_next(reader) != 2 || token->marker != TOKEN_FIRST_SPELLING ||
+        !text_equal(token->word, spillgram_text_fold(&collector->settings, written, buffer)))
         return false;
-    const struct phrase_token *token = &phrase.tokens[1];
-    char *folded = phrase_fold(collector->settings.kind, written);
-    bool is_whole = text_equal(text_of(folded), token->word);
-    free(folded);
-    if (is_whole)
-        store_word(collector, collector->settings.keep_case ? written : token->word, written);
-    return is_whole;
+    store_word(collector, token->word, token->spelling);
+    return true;
 }
 
 void word_collector_add(struct word_collector *collector, struct text written)
@@ -153,7 +151,7 @@ static int compare_words_then_spellings(const void *a, const void *b)
 struct word_list word_collector_finish(struct word_collector *collector)
 {
     struct word_list list = collector->list;
-    phrase_reader_free(collector->reader);
+    free(collector->reader);
     if (!list.count)
         return list;
     qsort(list.words, list.count, sizeof *list.words, compare_words_then_spellings);

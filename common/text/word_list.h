@@ -3,7 +3,8 @@
 #define COMMON_TEXT_WORD_LIST_H
 
 #include "common/string_list.h"
-#include "common/text/phrase.h"
+#include "common/text/tokenizer.h"
+#include "lib/text/reader.h"
 
 /* Distinct, in byte order, each followed by a NUL. It may be empty. */
 struct word_list {
@@ -33,7 +34,7 @@ struct word_collector {
     size_t memory_bytes; /* 0 is no limit */
 
     struct word_list list;
-    struct phrase_reader *reader;
+    struct text_reader *reader;
     size_t used_bytes;
     /* Of the current file. */
     const char *name;
