@@ -197,13 +197,13 @@ struct block_section *block_file_sections(const char *path, const struct block_f
     return sections;
 }
 
-struct block_section block_file_only_section(const char *path, const struct block_format *format)
+struct block_section block_file_section(const char *path, const struct block_format *format, size_t index, size_t count)
 {
-    size_t count;
-    struct block_section *sections = block_file_sections(path, format, &count);
-    if (count != 1)
-        fail_damaged(path, "it should have one section");
-    struct block_section section = sections[0];
+    size_t found;
+    struct block_section *sections = block_file_sections(path, format, &found);
+    if (found != count)
+        fail_damaged(path, "it has the wrong number of sections");
+    struct block_section section = sections[index];
     free(sections);
     return section;
 }

@@ -65,8 +65,13 @@ struct block_section {
 struct block_section *block_file_sections(const char *path, const struct block_format *format,
                                           size_t *count);
 
-/* The same for a format with exactly one section. */
-struct block_section block_file_only_section(const char *path, const struct block_format *format);
+/* One section, of a format that has exactly `count`. */
+struct block_section block_file_section(const char *path, const struct block_format *format, size_t index, size_t count);
+
+static inline struct block_section block_file_only_section(const char *path, const struct block_format *format)
+{
+    return block_file_section(path, format, 0, 1);
+}
 
 struct block_reader {
     const uint8_t *cursor, *limit;

@@ -64,13 +64,7 @@ void excluded_words_write(const char *path, struct string_list lists, struct tex
 
 static struct block_reader open_section(const char *path, enum section section)
 {
-    size_t count;
-    struct block_section *sections = block_file_sections(path, &excluded_format, &count);
-    if (count != SECTION_COUNT)
-        fail_damaged(path, "it should have two sections");
-    struct block_reader reader = block_reader_open(sections[section]);
-    free(sections);
-    return reader;
+    return block_reader_open(block_file_section(path, &excluded_format, section, SECTION_COUNT));
 }
 
 uint64_t *excluded_words_read(const char *path, const struct vocabulary *vocabulary)
