@@ -197,7 +197,8 @@ struct block_section *block_file_sections(const char *path, const struct block_f
     return sections;
 }
 
-struct block_section block_file_section(const char *path, const struct block_format *format, size_t index, size_t count)
+struct block_section block_file_section(const char *path, const struct block_format *format,
+                                        size_t index, size_t count)
 {
     size_t found;
     struct block_section *sections = block_file_sections(path, format, &found);

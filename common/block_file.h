@@ -66,9 +66,11 @@ struct block_section *block_file_sections(const char *path, const struct block_f
                                           size_t *count);
 
 /* One section, of a format that has exactly `count`. */
-struct block_section block_file_section(const char *path, const struct block_format *format, size_t index, size_t count);
+struct block_section block_file_section(const char *path, const struct block_format *format,
+                                        size_t index, size_t count);
 
-static inline struct block_section block_file_only_section(const char *path, const struct block_format *format)
+static inline struct block_section block_file_only_section(const char *path,
+                                                           const struct block_format *format)
 {
     return block_file_section(path, format, 0, 1);
 }

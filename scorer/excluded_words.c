@@ -28,7 +28,8 @@ static uint64_t *find_listed(const struct word_list *list, struct text_settings 
     const struct text_settings folding = in_lower_case(settings);
     for (word_id id = 1; id <= vocabulary->size && settings.keep_case; id++) {
         char buffer[TEXT_FOLDED_BYTES];
-        if (word_list_has(list, spillgram_text_fold(&folding, vocabulary_word(vocabulary, id), buffer)))
+        if (word_list_has(list,
+                          spillgram_text_fold(&folding, vocabulary_word(vocabulary, id), buffer)))
             bit_set_add(found, id);
     }
     return found;

@@ -204,14 +204,9 @@ struct word_list word_list_open(const char *path, struct text_settings settings)
     return word_list_open_all((struct string_list){.items = &path, .count = 1}, settings);
 }
 
-struct word_list word_list_read(const char *path, enum tokenizer_kind kind)
-{
-    return word_list_open(path, (struct text_settings){.kind = kind, .rules = TEXT_RULES_FIRST});
-}
-
 struct word_list word_list_parse(struct text content, const char *name, enum tokenizer_kind kind)
 {
-    struct word_collector collector = {.settings = {.kind = kind, .rules = TEXT_RULES_FIRST}};
+    struct word_collector collector = {.settings = spillgram_text_settings_newest(kind)};
     add_lines(&collector, content, name);
     return word_collector_finish(&collector);
 }

@@ -16,8 +16,7 @@ struct word_list {
  * left out, with a warning. The file may be a pipe. */
 struct word_list word_list_open(const char *path, struct text_settings settings);
 struct word_list word_list_open_all(struct string_list paths, struct text_settings settings);
-/* The same, by a tokenizer's first rules. */
-struct word_list word_list_read(const char *path, enum tokenizer_kind kind);
+/* The same for a list in memory, by a tokenizer's newest rules. */
 struct word_list word_list_parse(struct text content, const char *name, enum tokenizer_kind kind);
 bool word_list_has(const struct word_list *list, struct text word);
 /* How the list writes a word; in lower case if it has that spelling too. */
