@@ -28,24 +28,6 @@ size_t tokenizer_read(struct tokenizer *tokenizer, uint32_t *tokens, size_t capa
     return (size_t)(scanner->out - tokens);
 }
 
-enum tokenizer_kind tokenizer_kind_named(const char *name)
-{
-    for (enum tokenizer_kind kind = TOKENIZER_WORDS; kind <= TOKENIZER_LEGACY; kind++)
-        if (strcmp(name, spillgram_tokenizer_kind_name(kind)) == 0)
-            return kind;
-    fail_usage("--tokenizer is '%s', but must be words, whitespace or legacy", name);
-}
-
-const char *tokenizer_kind_name(enum tokenizer_kind kind)
-{
-    return spillgram_tokenizer_kind_name(kind);
-}
-
-struct tokenizer *tokenizer_create(enum tokenizer_kind kind, size_t budget_bytes)
-{
-    return tokenizer_open(&(struct text_settings){.kind = kind, .rules = 1}, budget_bytes);
-}
-
 struct text_settings text_settings_from(const char *string, const char *source)
 {
     struct text_settings settings;
@@ -61,7 +43,12 @@ struct text_settings text_settings_named(const char *name)
         return (struct text_settings){.kind = TOKENIZER_WORDS, .rules = TEXT_RULES_FIRST};
     if (strcmp(name, "whitespace-1") == 0)
         return (struct text_settings){.kind = TOKENIZER_WHITESPACE, .rules = TEXT_RULES_FIRST};
-    return spillgram_text_settings_newest(tokenizer_kind_named(name));
+    for (enum tokenizer_kind kind = TOKENIZER_WORDS; kind <= TOKENIZER_LEGACY; kind++)
+        if (strcmp(name, spillgram_tokenizer_kind_name(kind)) == 0)
+            return spillgram_text_settings_newest(kind);
+    fail_usage(
+        "--tokenizer is '%s', but must be words, whitespace, legacy, words-1 or whitespace-1",
+        name);
 }
 
 struct tokenizer *tokenizer_open(const struct text_settings *settings, size_t budget_bytes)

@@ -17,19 +17,14 @@ enum {
 
 struct tokenizer;
 
-/* Fails as a usage error on an unknown name. */
-enum tokenizer_kind tokenizer_kind_named(const char *name);
-const char *tokenizer_kind_name(enum tokenizer_kind kind);
-
 /* From the string form that programs are given and models hold. `source` names the flag or the
  * file in the message, if this version does not know the string. */
 struct text_settings text_settings_from(const char *string, const char *source);
 /* From a name that a user gives: there `words` has the newest rules, and `words-1` the first. */
 struct text_settings text_settings_named(const char *name);
 
-struct tokenizer *tokenizer_open(const struct text_settings *settings, size_t budget_bytes);
 /* The table of spellings starts small and stays within the budget. */
-struct tokenizer *tokenizer_create(enum tokenizer_kind kind, size_t budget_bytes);
+struct tokenizer *tokenizer_open(const struct text_settings *settings, size_t budget_bytes);
 void tokenizer_free(struct tokenizer *tokenizer);
 
 /* Begins a text of whole lines, of any length; spellings are kept from earlier texts. The caller

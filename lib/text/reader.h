@@ -1,4 +1,4 @@
-/* Reads a query's text as a model's words. A reader is about 16 KB, which the caller owns and may
+/* Reads a query's text as a model's words. A reader is 16 KB, which the caller owns and may
  * keep on its stack. It allocates nothing, reads no byte outside the text, and cannot fail.
  *
  *     struct text_reader reader;

@@ -45,18 +45,31 @@ static void set_abbreviation_bits(struct scanner *scanner)
     scanner->has_abbreviation_bits = true;
 }
 
+/* The word is ASCII, or folding does not change it. */
+static bool may_be_listed(struct scanner *scanner, struct text word)
+{
+    if (UNLIKELY(!scanner->has_abbreviation_bits))
+        set_abbreviation_bits(scanner);
+    unsigned bit = abbreviation_bit(word);
+    return scanner->abbreviation_bits[bit / 32] >> bit % 32 & 1;
+}
+
 bool spillgram_may_be_abbreviation(struct scanner *scanner, struct text word)
 {
     uint8_t all = 0;
     for (size_t i = 0; i < word.length; i++)
         all |= (uint8_t)word.bytes[i];
-    if (all >= 0x80 || word.length == 1 ||
-        (scanner->source.language->has_ordinal_stops && strchr("IVX", word.bytes[0])))
-        return true;
-    if (UNLIKELY(!scanner->has_abbreviation_bits))
-        set_abbreviation_bits(scanner);
-    unsigned bit = abbreviation_bit(word);
-    return scanner->abbreviation_bits[bit / 32] >> bit % 32 & 1;
+    return all >= 0x80 || word.length == 1 || may_be_listed(scanner, word) ||
+           (scanner->source.language->has_ordinal_stops && strchr("IVX", word.bytes[0]));
+}
+
+/* Spares most dots the search through the lists. */
+static bool needs_lists(struct scanner *scanner, const struct stopped_run *dotted)
+{
+    if (dotted->traits & CHARACTER_DIGIT)
+        return scanner->source.language->has_ordinal_stops;
+    return dotted->traits & CHARACTER_FOLDS ? spillgram_may_be_abbreviation(scanner, dotted->run)
+                                            : may_be_listed(scanner, dotted->run);
 }
 
 static enum dot dot_after(struct text_source *source, struct text word, bool before_digit)
@@ -116,9 +129,7 @@ static bool sentence_goes_on(struct scanner *scanner, const struct stopped_run *
     enum dot dot = DOT_ENDS;
     if (dotted->dotted_start != dotted->run.bytes)
         dot = dot_after(source, text_between(dotted->dotted_start, text_end(dotted->run)), false);
-    bool is_by_digit =
-        (next | (source->language->has_ordinal_stops ? dotted->traits : 0)) & CHARACTER_DIGIT;
-    if (dot == DOT_ENDS && (is_by_digit || spillgram_may_be_abbreviation(scanner, dotted->run)))
+    if (dot == DOT_ENDS && (next & CHARACTER_DIGIT || needs_lists(scanner, dotted)))
         dot = dot_after(source, dotted->run, next & CHARACTER_DIGIT);
     return dot == DOT_ENDS_NOTHING || (dot != DOT_ENDS && !is_opening_word(source, start));
 }
