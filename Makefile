@@ -59,5 +59,5 @@ clean:
 print-cflags:
 	@echo '$(subst ','\'',$(PROJECT_CFLAGS))'
 
-include $(wildcard tests/*.mk tests/fuzz/*.mk bench/*.mk packaging/*.mk)
+include $(wildcard tests/*.mk tests/fuzz/*.mk bench/*.mk packaging/*.mk bindings/*.mk)
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

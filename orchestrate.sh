@@ -10,7 +10,9 @@ usage: spillgram COMMAND [ARGUMENT...]
 Jobs, which resume after any interruption:
   ngrams     build an n-gram model from text (the default command)
   wiki       build one from a Wikipedia dump
-  stats      min, mean and max of name;value rows
+  convert    prune a model, or write it in another format
+  mix        mix several models into one
+  stats      min, mean and max of each name in a table
 
 Queries on a model:
   predict    suggest the next word
@@ -20,6 +22,7 @@ Queries on a model:
   eval       perplexity and next-word accuracy on a text
 
 Others:
+  demo       write a web page on which to type with a pack
   generate   write sample rows for stats
   status     tell whether a job is running, done, failed or stalled
   report     chart a job's report.json as a web page

@@ -25,7 +25,7 @@ test_the_examples_of_the_readme_print_what_it_shows() {
 test_every_flag_in_a_help_text_is_in_the_docs() {
     local command flag
     cat "$ROOT"/docs/{,*/}*.md >manual
-    for command in ngrams wiki stats generate predict prob mnemonic eval status report; do
+    for command in ngrams wiki convert mix stats generate predict prob score mnemonic eval demo status report; do
         spillgram "$command" --help >usage
         expect_text usage 'example'
         while read -r flag; do

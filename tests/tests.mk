@@ -26,6 +26,6 @@ sanitized:
 	@$(MAKE) -s BUILD=$(BUILD)/sanitized CFLAGS='-g $(SANITIZE)' all unit-tests
 
 test:
-	@scripts/install-deps.sh run chart test
-	@$(MAKE) -s -j"$$(nproc)" test-programs sanitized
+	@scripts/install-deps.sh run chart test wheel npm jar
+	@$(MAKE) -s -j"$$(nproc)" test-programs sanitized bindings
 	@tests/run $(TESTS)
