@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-/* The cores that this process may run on, and that a container's quota lets it keep busy. */
+/* The cores that this process may run on, and that its cgroups' quotas let it keep busy. */
 uint64_t count_usable_cores(void);
 
 #endif

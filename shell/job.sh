@@ -124,8 +124,8 @@ run_job() {
     ! $CHECK_USAGE || exit 0
     ! $ON_SLURM || check_allocation
     read_hosts_file
-    share_memory
     need_program plan-tasks
+    share_memory
     check_files_are_readable
 
     trap end_job EXIT

@@ -120,11 +120,11 @@ test_the_callers_signals_and_settings_for_gnu_parallel_do_not_reach_the_tasks() 
 }
 
 test_the_default_workers_keep_to_the_cgroups_share_of_the_cores() {
-    local case version_1
-    mkdir path cgroup
-    printf '#!/bin/sh\necho 8\n' | install /dev/stdin path/nproc
+    local case version_1 all
+    mkdir cgroup
+    all=$(OMP_NUM_THREADS="" OMP_THREAD_LIMIT="" nproc)
     version_1=$(grep -oE '^[0-9]+:([a-z]+,)*cpu(,[a-z]+)*:' /proc/self/cgroup | cut -d : -f 2) || true
-    for case in 'max 8' '250000 3' '900000 8'; do
+    for case in "max $all" '50000 1' "150000 $((all > 1 ? 2 : 1))" "900000000 $all"; do
         if [[ -n $version_1 ]]; then
             mkdir -p "cgroup/$version_1"
             echo "${case% *}" | sed s/max/-1/ >"cgroup/$version_1/cpu.cfs_quota_us"
@@ -132,7 +132,7 @@ test_the_default_workers_keep_to_the_cgroups_share_of_the_cores() {
         else
             echo "${case% *} 100000" >cgroup/cpu.max
         fi
-        PATH=$PWD/path:$PATH SPILLGRAM_CGROUP_ROOT=$PWD/cgroup toy <<<'step a 1 0'
+        SPILLGRAM_CGROUP_ROOT=$PWD/cgroup toy <<<'step a 1 0'
         expect_equal "${case#* }" "$(jq .settings.workers out/report.json)"
     done
 }

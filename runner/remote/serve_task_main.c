@@ -44,10 +44,8 @@ static void serve(struct wire *wire)
 int main(int argc, char **argv)
 {
     const char *session = NULL;
-    uint64_t cores = 1;
     const struct option_spec options[] = {
         {"--session NAME", OPTION_TEXT, &session, OPTIONAL, "run one task in this session"},
-        {"--cores N", OPTION_NUMBER, &cores, OPTIONAL, "that this host offers"},
     };
     const struct command_spec command = {
         .usage = "spillgram serve-task [--session NAME]",
@@ -65,5 +63,5 @@ int main(int argc, char **argv)
     wire_greet(&wire);
     if (session)
         return session_run(session, serve, &wire);
-    session_hold(&wire, cores);
+    session_hold(&wire);
 }

@@ -1,6 +1,7 @@
 #include "runner/remote/session.h"
 
 #include "common/child.h"
+#include "common/cores.h"
 #include "common/files.h"
 #include "common/memory.h"
 #include "runner/execute/system.h"
@@ -118,12 +119,12 @@ static void remove_session(const char *path)
     }
 }
 
-void session_hold(struct wire *wire, uint64_t cores)
+void session_hold(struct wire *wire)
 {
     on_ending_signals(end_soon);
     char *path = make_locked_directory();
     const char *name = path + strlen(path) - strlen(UNIQUE);
-    wire_send(wire, (struct frame){FRAME_SESSION, {cores}, text_of(name)});
+    wire_send(wire, (struct frame){FRAME_SESSION, {count_usable_cores()}, text_of(name)});
     remove_dead_sessions();
     /* Only by sending does TCP find out that the coordinator has vanished. */
     while (!wire->fault && !told_to_end && !await_hangup(wire, IDLE_BEAT_MILLISECONDS))
