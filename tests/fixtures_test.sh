@@ -1,6 +1,9 @@
 #!/usr/bin/env bash
-# Models and work directories that a release wrote still open and resume.
+# Models and work directories that a release wrote still open, and give right results. Work files
+# of version 1 may hold wrong counts, so their tasks run again.
 source "$(dirname "${BASH_SOURCE[0]}")/models.sh"
+
+readonly ALL_STAGES='split count reconcile normalize score'
 
 use_fixtures() {
     cp -r "$ROOT/tests/fixtures/format-1/." .
@@ -19,35 +22,35 @@ test_a_stored_model_has_a_status_and_a_report() {
     expect_text model/report.html text.txt
 }
 
-test_a_stored_model_is_scored_again_without_counting() {
+test_a_stored_model_is_counted_once_more_and_then_only_scored() {
     use_fixtures
     build model
-    expect_equal '' "$(stages_that_ran model)"
+    expect_equal "$ALL_STAGES" "$(stages_that_ran model)"
     build model --max-followers 2
     expect_equal score "$(stages_that_ran model)"
     reference check_model text.txt model --max-followers 2
 }
 
-test_a_half_finished_model_resumes_after_its_last_stage() {
+test_a_half_finished_model_is_finished_from_its_text() {
     use_fixtures
     build counted
-    expect_equal 'reconcile normalize score' "$(stages_that_ran counted)"
+    expect_equal "$ALL_STAGES" "$(stages_that_ran counted)"
     reference check_model text.txt counted
 }
 
-test_an_extracted_dump_resumes_after_its_last_stage() {
+test_an_extracted_dump_is_finished_from_the_dump() {
     use_fixtures
     local every_context=(--min-ngram-count 1 --min-bigram-count 1)
     spillgram wiki --quiet --input dump.xml --out-dir extracted "${every_context[@]}"
-    expect_equal 'split count reconcile normalize score' "$(stages_that_ran extracted)"
+    expect_equal "extract $ALL_STAGES" "$(stages_that_ran extracted)"
     reference check_model extracted/clean.txt extracted "${every_context[@]}"
 }
 
-test_half_finished_stats_resume_after_their_last_stage() {
+test_half_finished_stats_are_finished_from_their_rows() {
     use_fixtures
     spillgram stats --quiet --input rows.txt --out-dir tallied >result
     expect_equal '{Lima=19.0/19.0/19.0, Oslo=-3.5/0.3/4.0}' "$(<result)"
-    expect_equal merge "$(stages_that_ran tallied)"
+    expect_equal 'split count merge' "$(stages_that_ran tallied)"
 }
 
 run_tests "$@"
