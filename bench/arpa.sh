@@ -8,7 +8,8 @@ gzip_1() { gzip -1 <"$text" >/dev/null; }
 
 to_arpa() {
     spillgram --quiet --input "$text" --out-dir "$SCRATCH/to_arpa" --order "$order" --memory 1G \
-        --tokenizer whitespace --smoothing mkn --no-sqlite --arpa "$SCRATCH/to_arpa/model.arpa"
+        --tokenizer whitespace --smoothing mkn --no-sqlite --no-tables \
+        --arpa "$SCRATCH/to_arpa/model.arpa"
 }
 
 lmplz() {
@@ -37,7 +38,7 @@ largest_difference() {
 
 main() {
     local raw text=$SCRATCH/tokenized.txt order difference
-    local -A least_speedup=([3]=5 [5]=3)
+    local -A least_speedup=([3]=10 [5]=5)
     raw=$(unpacked "${TEXT:?name a text file in TEXT}")
     # A last word that is seen nowhere else keeps a quirk of lmplz out of its discounts.
     { "$ROOT/build/tools/tokenize" --input "$raw" | sed 's/^<s> //; s/ <\/s>$//; s/<skip>/0/g' &&
