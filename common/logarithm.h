@@ -30,10 +30,9 @@ ALWAYS_INLINE double power_of_ten(double exponent)
     /* 10^exponent = 2^twos * e^x, with x between -ln(2)/2 and ln(2)/2. */
     const int64_t twos = (int64_t)(exponent * (M_LN10 / M_LN2) + 1024.5) - 1024;
     const double x = exponent * M_LN10 - (double)twos * M_LN2, x2 = x * x, x4 = x2 * x2;
-    const double series =
-        (1 + x) + x2 * (1.0 / 2 + x * (1.0 / 6)) +
-        x4 * (1.0 / 24 + x * (1.0 / 120) + x2 * (1.0 / 720 + x * (1.0 / 5040))) +
-        x4 * x4 * (1.0 / 40320 + x * (1.0 / 362880) + x2 * (1.0 / 3628800));
+    const double series = (1 + x) + x2 * (1.0 / 2 + x * (1.0 / 6)) +
+                          x4 * (1.0 / 24 + x * (1.0 / 120) + x2 * (1.0 / 720 + x * (1.0 / 5040))) +
+                          x4 * x4 * (1.0 / 40320 + x * (1.0 / 362880) + x2 * (1.0 / 3628800));
     double scale;
     store_u64(&scale, (uint64_t)(twos + 1023) << 52);
     return series * scale;

@@ -96,11 +96,12 @@ void describe_words(const struct merged_model *model, const struct cutoffs *cuto
     for (word_id word = 1; word <= vocabulary->size; word++) {
         if (words.new_ids[word] == NO_WORD)
             continue;
-        const double probability = word == vocabulary->start ? 0 : unigram_probability(&words, word);
-        description_writer_add(writer, (struct described_word){vocabulary_word(vocabulary, word),
-                                                               vocabulary_spelling(vocabulary, word),
-                                                               vocabulary_count(vocabulary, word),
-                                                               (float)probability, 0});
+        const double probability =
+            word == vocabulary->start ? 0 : unigram_probability(&words, word);
+        description_writer_add(
+            writer, (struct described_word){
+                        vocabulary_word(vocabulary, word), vocabulary_spelling(vocabulary, word),
+                        vocabulary_count(vocabulary, word), (float)probability, 0});
     }
     description_writer_commit(writer);
     free(words.new_ids);
@@ -193,7 +194,8 @@ HOT_LOOPS static void scan_to_next_context(const struct describer *describer,
         for (unsigned i = scan->length - 1; i > 0; i--) {
             key = gram_key_drop_word(key, word_bits);
             const word_id word = gram_key_last_word(key, word_bits);
-            scan->words[i] = words->count < words->model->vocabulary.size ? words->new_ids[word] : word;
+            scan->words[i] =
+                words->count < words->model->vocabulary.size ? words->new_ids[word] : word;
             stays &= scan->words[i] != NO_WORD;
         }
         if (stays && has_support(describer, scan))
@@ -202,7 +204,8 @@ HOT_LOOPS static void scan_to_next_context(const struct describer *describer,
     scan->words[0] = NO_WORD;
 }
 
-/* The suffix of an n-gram that stays does too, so the shorter context has set what this looks up. */
+/* The suffix of an n-gram that stays does too, so the shorter context has set what this looks up.
+ */
 HOT_LOOPS static void write_context(struct describer *describer, struct order_scan *scan)
 {
     const struct kept_words *words = &describer->words;
@@ -224,8 +227,8 @@ HOT_LOOPS static void write_context(struct describer *describer, struct order_sc
             smoothed_probability(scan->followers[i].count, weights, discounts, lower[word]);
         if (scan->probabilities)
             scan->probabilities[word] = probability;
-        described->followers[i] =
-            (struct backoff_follower){drops_words ? words->new_ids[word] : word, (float)probability};
+        described->followers[i] = (struct backoff_follower){
+            drops_words ? words->new_ids[word] : word, (float)probability};
     }
     described->length = scan->length;
     described->weight = (float)weights.backoff;
@@ -258,11 +261,12 @@ static void open_scans(struct describer *describer, size_t ids)
     for (unsigned length = 1; length < describer->order; length++) {
         struct order_scan *scan = &describer->scans[length];
         const bool is_highest = length + 1 == describer->order;
-        *scan = (struct order_scan){.length = length,
-                                    .kind = is_highest ? RAW_COUNTS : ADJUSTED_COUNTS,
-                                    .least_count = describer->cutoffs->least_counts[length + 1],
-                                    .followers = allocate(ids, sizeof *scan->followers),
-                                    .probabilities = is_highest ? NULL : allocate(ids, sizeof(double))};
+        *scan =
+            (struct order_scan){.length = length,
+                                .kind = is_highest ? RAW_COUNTS : ADJUSTED_COUNTS,
+                                .least_count = describer->cutoffs->least_counts[length + 1],
+                                .followers = allocate(ids, sizeof *scan->followers),
+                                .probabilities = is_highest ? NULL : allocate(ids, sizeof(double))};
         shard_reader_open(&scan->reader, model->shards, length + 1);
         scan_to_next_context(describer, scan);
     }
@@ -273,17 +277,18 @@ void describe_contexts(const struct merged_model *model, const struct cutoffs *c
 {
     const size_t ids = (size_t)model->vocabulary.size + 1;
     /* Followers cost memory only where they are touched, and long contexts have few. */
-    const size_t needed_bytes = ids * (sizeof(word_id) + (order - 1) * sizeof(double) +
-                                       sizeof(struct kept_follower) + sizeof(struct backoff_follower));
+    const size_t needed_bytes =
+        ids * (sizeof(word_id) + (order - 1) * sizeof(double) + sizeof(struct kept_follower) +
+               sizeof(struct backoff_follower));
     if (needed_bytes > model->memory_bytes)
         fail_needs_memory(needed_bytes, "a vocabulary of %u words needs %zu MB; raise --memory",
                           model->vocabulary.size, (needed_bytes >> 20) + 1);
-    struct describer describer = {
-        .words = keep_words(model, cutoffs),
-        .cutoffs = cutoffs,
-        .order = order,
-        .described.followers = allocate(ids, sizeof(struct backoff_follower)),
-        .writer = context_writer_create(prefix, part, order)};
+    struct describer describer = {.words = keep_words(model, cutoffs),
+                                  .cutoffs = cutoffs,
+                                  .order = order,
+                                  .described.followers =
+                                      allocate(ids, sizeof(struct backoff_follower)),
+                                  .writer = context_writer_create(prefix, part, order)};
     open_scans(&describer, ids);
     write_longer(&describer, 1);
     context_writer_commit(describer.writer);

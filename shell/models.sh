@@ -60,8 +60,13 @@ take_model() {
 }
 
 models_check() {
+    local path
     ((${#model_paths[@]})) || usage_error '--model is required'
     ((${#model_paths[@]} <= MAX_MODELS)) || usage_error "at most $MAX_MODELS models can be mixed"
+    for path in "${model_paths[@]}"; do
+        [[ ! $OUT_DIR -ef $path && ! $WORK_DIR -ef $path && ! $WORK_DIR -ef $path/work ]] ||
+            usage_error "working in $path would replace the model there; give --out-dir a directory of its own"
+    done
     [[ $tokenizer != legacy ]] ||
         usage_error 'a back-off model has sentence markers, so --tokenizer must be words or whitespace'
     if [[ -n $tokenizer ]]; then
@@ -94,6 +99,7 @@ inspect_models() {
     setting models "${model_names[*]}"
     setting tokenizer "$text_settings"
     [[ -z $exclude_words ]] || setting exclude_words "$exclude_words"
+    copy_if_pipe exclude_words
     record_vocabulary_settings
 }
 

@@ -96,6 +96,7 @@ test_directories_that_hold_no_model_are_refused() {
     expect_failure 1 'no probabilities' convert old --arpa out.arpa
     expect_failure 1 'neither a pack nor an ARPA file' convert text.txt --arpa out.arpa
     expect_failure 2 'nothing to write' convert bare
+    expect_failure 2 'would replace the model' convert old --out-dir ./old/ --arpa out.arpa
 }
 
 test_missing_prefixes_and_suffixes_are_put_back_and_change_no_score() {
@@ -134,6 +135,7 @@ expect_refusal() {
     [[ ! -e out.arpa ]]
 }
 
+# shellcheck disable=SC1003,SC2016 # these are scripts for sed, and messages that end in a backslash
 test_a_cut_or_inconsistent_arpa_file_is_refused_with_its_line() {
     write_tiny_arpa
     expect_refusal '15,$d' 'line 14: the file ends before \end\'

@@ -99,7 +99,8 @@ static float *import_words(struct arpa_reader *reader, const struct import_setti
         if (unigram > unigrams.items && text_equal(word.word, word_of(&unigrams, unigram - 1))) {
             reader->line_number = unigram->line;
             arpa_reader_fail(reader, "the word '%.*s' is listed twice, also on line %" PRIu64,
-                             (int)min_u64(word.word.length, 200), word.word.bytes, unigram[-1].line);
+                             (int)min_u64(word.word.length, 200), word.word.bytes,
+                             unigram[-1].line);
         }
         if (!text_equal(word.word, text_of(START_MARKER)))
             word.probability = unigram->probability;
@@ -151,7 +152,8 @@ uint64_t arpa_import(const struct import_settings *settings)
         &description, reader->sizes,
         settings->memory_bytes - min_u64(index_bytes, settings->memory_bytes), reader->name});
     for (word_id word = 1; word <= description.vocabulary.size; word++)
-        builder_add(builder, &(struct backoff_ngram){.words = {word}, .weight = weights[word]}, 1, 0);
+        builder_add(builder, &(struct backoff_ngram){.words = {word}, .weight = weights[word]}, 1,
+                    0);
     free(weights);
     struct word_index index = word_index_create(&description.vocabulary);
     for (unsigned order = 2; order <= reader->order; order++)

@@ -65,7 +65,8 @@ ALWAYS_INLINE bool read_line(struct arpa_reader *reader)
 static void need_line(struct arpa_reader *reader)
 {
     if (!read_line(reader))
-        arpa_reader_fail(reader, "the file ends before \\end\\, so it was cut short; get all of it");
+        arpa_reader_fail(reader,
+                         "the file ends before \\end\\, so it was cut short; get all of it");
 }
 
 /* In either letter case, and with the blanks after it. */

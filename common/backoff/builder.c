@@ -32,7 +32,7 @@ struct builder {
     struct builder_settings settings;
     unsigned order;
     struct level levels[BACKOFF_MAX_ORDER]; /* by length */
-    struct context_writer *writer; /* of the open pivot's part */
+    struct context_writer *writer;          /* of the open pivot's part */
     word_id path[BACKOFF_MAX_ORDER];
     /* Contexts that are no n-gram, by length. Only the first of the two passes looks for them. */
     struct ngram_sorter *orphans[BACKOFF_MAX_ORDER];

@@ -209,7 +209,8 @@ static void read_followers(struct context_reader *reader, struct waiting_part *p
 
 const word_id *context_reader_peek(const struct context_reader *reader)
 {
-    return reader->queue.count ? ((struct waiting_part *)merge_queue_first(&reader->queue))->words : NULL;
+    return reader->queue.count ? ((struct waiting_part *)merge_queue_first(&reader->queue))->words
+                               : NULL;
 }
 
 const struct backoff_context *context_reader_next(struct context_reader *reader)

@@ -107,8 +107,7 @@ void description_writer_commit(struct description_writer *writer)
 struct described_word description_word(const struct description *description, word_id id)
 {
     const struct vocabulary *vocabulary = &description->vocabulary;
-    return (struct described_word){vocabulary_word(vocabulary, id),
-                                   vocabulary_spelling(vocabulary, id),
-                                   vocabulary_count(vocabulary, id), description->probabilities[id],
-                                   description->flags[id]};
+    return (struct described_word){
+        vocabulary_word(vocabulary, id), vocabulary_spelling(vocabulary, id),
+        vocabulary_count(vocabulary, id), description->probabilities[id], description->flags[id]};
 }

@@ -261,8 +261,8 @@ static void start_merge(struct ngram_sorter *sorter, size_t first)
     merge->run_count = min_u64(MERGE_FAN_IN, sorter->spilled.count - first);
     for (size_t i = 0; i < merge->run_count; i++) {
         struct run *run = &merge->runs[i];
-        *run = (struct run){block_reader_open(sorter->spilled.sections[first + i]),
-                            sorter->key_limbs};
+        *run =
+            (struct run){block_reader_open(sorter->spilled.sections[first + i]), sorter->key_limbs};
         if (block_reader_has_record(&run->blocks))
             merge_queue_add(&merge->queue, run, comes_first);
     }

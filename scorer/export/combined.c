@@ -155,9 +155,10 @@ static void sort_words(struct dictionary *dictionary, uint64_t max_followers)
             context = backoff_walk_next(walk);
         if (bit_set_has(dictionary->barred, word))
             continue;
-        struct gram key = {.pivot = 1,
-                           .rest = gram_key_add_word(MAX_COUNT - vocabulary_count(&model->vocabulary, word),
-                                                     word, MAX_WORD_BITS)};
+        struct gram key = {
+            .pivot = 1,
+            .rest = gram_key_add_word(MAX_COUNT - vocabulary_count(&model->vocabulary, word), word,
+                                      MAX_WORD_BITS)};
         if (context && context->words[0] == word) {
             rank_followers(dictionary, context, &unigrams, &best);
             key.count = encode_bigrams(dictionary, &best, payload);

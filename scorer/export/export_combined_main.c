@@ -2,12 +2,17 @@
 
 int main(int argc, char **argv)
 {
-    static struct combined_settings settings = {.suggestions = SUGGESTION_DEFAULTS, .locale = "en", .memory_bytes = 512 << 20};
+    static struct combined_settings settings = {
+        .suggestions = SUGGESTION_DEFAULTS, .locale = "en", .memory_bytes = 512 << 20};
     const struct option_spec options[] = {
-        {"--description PREFIX", OPTION_TEXT, &settings.description, REQUIRED, "of a back-off model"},
-        {"--max-followers K", OPTION_NUMBER, &settings.suggestions.max_followers, OPTIONAL, "for a word (10)"},
-        {"--excluded FILE", OPTION_TEXT, &settings.suggestions.excluded_path, OPTIONAL, "from find-excluded"},
-        {"--memory SIZE", OPTION_SIZE, &settings.memory_bytes, OPTIONAL, "this task's share (512M)"},
+        {"--description PREFIX", OPTION_TEXT, &settings.description, REQUIRED,
+         "of a back-off model"},
+        {"--max-followers K", OPTION_NUMBER, &settings.suggestions.max_followers, OPTIONAL,
+         "for a word (10)"},
+        {"--excluded FILE", OPTION_TEXT, &settings.suggestions.excluded_path, OPTIONAL,
+         "from find-excluded"},
+        {"--memory SIZE", OPTION_SIZE, &settings.memory_bytes, OPTIONAL,
+         "this task's share (512M)"},
         {"--locale TAG", OPTION_TEXT, &settings.locale, OPTIONAL, "such as en_US (en)"},
         {"--max-words N", OPTION_NUMBER, &settings.max_words, OPTIONAL,
          "keep only the commonest words"},

@@ -85,7 +85,8 @@ static void close_vocabulary(struct importer *importer)
     }
     struct vocabulary_writer writer = vocabulary_writer_create(importer->vocabulary_path);
     for (word_id id = 1; id <= chosen.size; id++)
-        vocabulary_writer_add(&writer, vocabulary_word(&chosen, id), vocabulary_spelling(&chosen, id),
+        vocabulary_writer_add(&writer, vocabulary_word(&chosen, id),
+                              vocabulary_spelling(&chosen, id),
                               id == chosen.unknown ? unknown_count : vocabulary_count(&chosen, id));
     vocabulary_close(stored);
     vocabulary_close(&chosen);
@@ -129,13 +130,14 @@ static sqlite3_stmt *select_rows(const struct importer *importer, unsigned order
 {
     static const char columns[] = ", c1, c2, c3, c4";
     const int list_bytes = (int)(strlen(", c1") * (order - 1));
-    char *sql = order == importer->model.order
-                    ? format_string("SELECT words, counts%.*s FROM followers%u ORDER BY %.*s, first",
-                                    list_bytes, columns, order, list_bytes - 2, columns + 2)
-                    : format_string("SELECT words, counts%.*s FROM followers%u WHERE c%u = %u "
-                                    "ORDER BY %.*s, first",
-                                    list_bytes, columns, order, order - 1, importer->stored_start,
-                                    list_bytes - 2, columns + 2);
+    char *sql =
+        order == importer->model.order
+            ? format_string("SELECT words, counts%.*s FROM followers%u ORDER BY %.*s, first",
+                            list_bytes, columns, order, list_bytes - 2, columns + 2)
+            : format_string("SELECT words, counts%.*s FROM followers%u WHERE c%u = %u "
+                            "ORDER BY %.*s, first",
+                            list_bytes, columns, order, order - 1, importer->stored_start,
+                            list_bytes - 2, columns + 2);
     sqlite3_stmt *rows = database_prepare(&importer->database, sql);
     free(sql);
     return rows;

@@ -11,11 +11,14 @@ int main(int argc, char **argv)
                                                        .memory_bytes = DEFAULT_TASK_MEMORY};
     static struct string_list files;
     const struct option_spec options[] = {
-        {"--file FILE...", OPTION_LIST, &files, REQUIRED, "model.json, and counts.sqlite beside it"},
+        {"--file FILE...", OPTION_LIST, &files, REQUIRED,
+         "model.json, and counts.sqlite beside it"},
         WORD_CHOICE_OPTIONS(settings.choice),
         {"--shards N", OPTION_NUMBER, &settings.shard_count, OPTIONAL, "to write runs for (1)"},
-        {"--memory SIZE", OPTION_SIZE, &settings.memory_bytes, OPTIONAL, "this task's share (512M)"},
-        {"--output DIR", OPTION_TEXT, &settings.output_directory, REQUIRED, "for reconcile's input"},
+        {"--memory SIZE", OPTION_SIZE, &settings.memory_bytes, OPTIONAL,
+         "this task's share (512M)"},
+        {"--output DIR", OPTION_TEXT, &settings.output_directory, REQUIRED,
+         "for reconcile's input"},
     };
     const struct command_spec command = {
         .usage = "import-database --file FILE... --output DIR [FLAGS]",

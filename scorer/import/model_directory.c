@@ -41,12 +41,14 @@ static void check_usable(const struct model_directory *model, const char *direct
              "--smoothing kn or mkn",
              directory);
     if (model->text.kind == TOKENIZER_LEGACY)
-        fail("the model in %s has no sentence markers; build it with --tokenizer words or whitespace",
+        fail("the model in %s has no sentence markers; build it with --tokenizer words or "
+             "whitespace",
              directory);
     if (model->order > MAX_TABLE_ORDER)
-        fail("%s does not hold its model, as no directory does above order %d; build it with --arpa "
-             "FILE, and give --model that file",
-             directory, MAX_TABLE_ORDER);
+        fail(
+            "%s does not hold its model, as no directory does above order %d; build it with --arpa "
+            "FILE, and give --model that file",
+            directory, MAX_TABLE_ORDER);
     char *counts = format_string("%s/counts.sqlite", directory);
     if (access(counts, F_OK) != 0)
         fail("the model in %s has no counts.sqlite; build it again without --no-sqlite, or give "

@@ -32,8 +32,8 @@ static void import_words(const spillgram_model *pack, const struct import_settin
     char *text = allocate(WORD_MAX_BYTES + 1, 1), *spelling = allocate(WORD_MAX_BYTES + 1, 1);
     spillgram_text_settings_format(spillgram_model_text_settings(pack), tokenizer);
     struct description_writer *writer = description_writer_create(
-        settings->prefix,
-        (struct description_settings){spillgram_order(pack), settings->part_count, false, tokenizer});
+        settings->prefix, (struct description_settings){spillgram_order(pack), settings->part_count,
+                                                        false, tokenizer});
     for (spillgram_word id = 0; id < spillgram_ngram_count(pack, 1); id++) {
         struct described_word word = {
             .word = text_in(text, spillgram_word_text(pack, id, text, WORD_MAX_BYTES + 1)),

@@ -11,17 +11,21 @@ int main(int argc, char **argv)
     struct mixture_settings settings = {.models = models, .weights = weights};
     uint64_t part = 0, memory_bytes = DEFAULT_TASK_MEMORY;
     const struct option_spec options[] = {
-        {"--models PREFIX...", OPTION_LIST, &prefixes, REQUIRED, "descriptions, in equally many parts"},
-        {"--weights W...", OPTION_LIST, &weight_texts, REQUIRED, "one for each; scaled to sum to 1"},
+        {"--models PREFIX...", OPTION_LIST, &prefixes, REQUIRED,
+         "descriptions, in equally many parts"},
+        {"--weights W...", OPTION_LIST, &weight_texts, REQUIRED,
+         "one for each; scaled to sum to 1"},
         {"--part N", OPTION_NUMBER, &part, OPTIONAL, "to write; part 0 has the words too (0)"},
         {"--tokenizer SETTINGS", OPTION_TEXT, &settings.tokenizer, REQUIRED, "of the mixture"},
         {"--memory SIZE", OPTION_SIZE, &memory_bytes, OPTIONAL, "this task's share (512M)"},
         {"--output PREFIX", OPTION_TEXT, &settings.prefix, REQUIRED, "of the description's files"},
     };
     const struct command_spec command = {
-        .usage = "mix-models --models PREFIX... --weights W... --tokenizer SETTINGS --output PREFIX",
+        .usage =
+            "mix-models --models PREFIX... --weights W... --tokenizer SETTINGS --output PREFIX",
         .summary = "Writes one part of the weighted mixture of back-off models.",
-        .example = "mix-models --models books chat --weights 0.3 0.7 --tokenizer words --output mixed",
+        .example =
+            "mix-models --models books chat --weights 0.3 0.7 --tokenizer words --output mixed",
         .options = options,
         .option_count = LENGTH_OF(options)};
     options_parse(&command, argc, argv);

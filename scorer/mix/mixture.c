@@ -10,7 +10,7 @@ struct ingredient {
     word_id *new_ids;
     double tokens; /* the sum of its words' counts */
     struct backoff_walk *walk;
-    const struct backoff_context *next; /* NULL at the end */
+    const struct backoff_context *next;    /* NULL at the end */
     word_id next_words[BACKOFF_MAX_ORDER]; /* in the mixture's ids, and ended by NO_WORD */
 };
 
@@ -79,10 +79,12 @@ static void mix_unigrams(struct mixer *mixer)
 }
 
 /* The count is the weighted sum of the word's relative frequencies. It is spelled as in the model
- * that adds most to that, of those that know spellings. `done` has each model's last word so far. */
+ * that adds most to that, of those that know spellings. `done` has each model's last word so far.
+ */
 static struct described_word mix_word(struct mixer *mixer, word_id id, word_id *done)
 {
-    struct described_word mixed = {.probability = open_contexts_word(&mixer->open, id)->probability};
+    struct described_word mixed = {.probability =
+                                       open_contexts_word(&mixer->open, id)->probability};
     double frequency = 0, largest = -1;
     for (size_t i = 0; i < mixer->count; i++) {
         const struct ingredient *ingredient = &mixer->ingredients[i];
@@ -92,7 +94,8 @@ static struct described_word mix_word(struct mixer *mixer, word_id id, word_id *
         const struct described_word own = description_word(model, ++done[i]);
         const double share =
             own.count ? mixer->settings->weights[i] * (double)own.count / ingredient->tokens : 0;
-        if (share > largest && (model->settings.has_counts || !text_equal(own.word, own.spelling))) {
+        if (share > largest &&
+            (model->settings.has_counts || !text_equal(own.word, own.spelling))) {
             largest = share;
             mixed.spelling = own.spelling;
         }
@@ -188,7 +191,8 @@ static void mix_followers(struct mixer *mixer, uint64_t holders, unsigned length
         if (holders >> i & 1) {
             unread[i].weight = own->weight;
             if (own->follower_count)
-                unread[i].next = own->followers, unread[i].end = own->followers + own->follower_count;
+                unread[i].next = own->followers,
+                unread[i].end = own->followers + own->follower_count;
         }
         unread[i].word = next_word(&unread[i], &mixer->ingredients[i]);
         word = (word_id)min_u64(word, unread[i].word);
@@ -236,7 +240,8 @@ static void open_ingredients(struct mixer *mixer)
         mixer->ingredients[i] = (struct ingredient){
             .model = model,
             .new_ids = allocate((size_t)model->vocabulary.size + 1, sizeof(word_id)),
-            .walk = backoff_walk_open_parts(model, model->settings.order, mixer->settings->part, 1)};
+            .walk =
+                backoff_walk_open_parts(model, model->settings.order, mixer->settings->part, 1)};
         mixer->order = (unsigned)max_u64(mixer->order, model->settings.order);
     }
     unite_words(mixer);

@@ -50,7 +50,8 @@ static void scale_to(struct backoff_context *context, double total)
 {
     const double sum = sum_of(context);
     for (size_t i = 0; i < context->follower_count && sum > 0; i++)
-        context->followers[i].probability = (float)(context->followers[i].probability * total / sum);
+        context->followers[i].probability =
+            (float)(context->followers[i].probability * total / sum);
 }
 
 void open_contexts_normalize_words(struct open_contexts *open)

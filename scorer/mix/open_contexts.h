@@ -1,6 +1,7 @@
 /* Writes a part of a description whose followers' probabilities are given, and sets each back-off
  * weight so that its context sums to 1. Contexts come in the order of a walk, and one of each
- * length stays open, for the longer ones to look up. The open context of length 0 has every word. */
+ * length stays open, for the longer ones to look up. The open context of length 0 has every word.
+ */
 #ifndef SCORER_MIX_OPEN_CONTEXTS_H
 #define SCORER_MIX_OPEN_CONTEXTS_H
 

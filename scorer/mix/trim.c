@@ -69,7 +69,8 @@ static void write_words(struct trimmer *trimmer)
 {
     const struct trim_settings *settings = trimmer->settings;
     const struct description *model = settings->model;
-    struct description_writer *writer = description_writer_create(settings->prefix, model->settings);
+    struct description_writer *writer =
+        description_writer_create(settings->prefix, model->settings);
     uint64_t unknown_count = 0;
     for (word_id word = 1; word <= model->vocabulary.size; word++)
         if (trimmer->new_ids[word] == trimmer->unknown)

@@ -10,10 +10,10 @@ static void write_tuning(const char *path, const struct tuning *tuning, size_t m
 {
     struct text_writer out = text_writer_create(path);
     for (size_t i = 0; i <= model_count; i++) {
-        char *field = i < model_count ? format_string("%.9f ", tuning->weights[i])
-                                      : format_string("\n%" PRIu64 " %" PRIu64 " %.2f\n",
-                                                      tuning->tokens, tuning->unknown_tokens,
-                                                      tuning->perplexity);
+        char *field = i < model_count
+                          ? format_string("%.9f ", tuning->weights[i])
+                          : format_string("\n%" PRIu64 " %" PRIu64 " %.2f\n", tuning->tokens,
+                                          tuning->unknown_tokens, tuning->perplexity);
         text_writer_put(&out, text_of(field));
         free(field);
     }
@@ -29,7 +29,8 @@ int main(int argc, char **argv)
     uint64_t memory_bytes = DEFAULT_TASK_MEMORY;
     const struct option_spec options[] = {
         {"--models PREFIX...", OPTION_LIST, &prefixes, REQUIRED, "their descriptions"},
-        {"--text FILE", OPTION_TEXT, &settings.path, REQUIRED, "like that which the mixture is for"},
+        {"--text FILE", OPTION_TEXT, &settings.path, REQUIRED,
+         "like that which the mixture is for"},
         {"--name TEXT", OPTION_TEXT, &settings.name, OPTIONAL, "of the text, for messages"},
         INPUT_OPTIONS(settings.input),
         {"--tokenizer SETTINGS", OPTION_TEXT, &tokenizer, REQUIRED, "to cut the text with"},
@@ -39,7 +40,8 @@ int main(int argc, char **argv)
     const struct command_spec command = {
         .usage = "tune-weights --models PREFIX... --text FILE --tokenizer SETTINGS --output FILE",
         .summary = "Finds the weights under which a mixture predicts a text best.",
-        .example = "tune-weights --models books chat --text dev.txt --tokenizer words --output weights",
+        .example =
+            "tune-weights --models books chat --text dev.txt --tokenizer words --output weights",
         .options = options,
         .option_count = LENGTH_OF(options)};
     options_parse(&command, argc, argv);

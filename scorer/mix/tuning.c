@@ -19,7 +19,7 @@ enum {
 
 struct tuner {
     const struct tuning_settings *settings;
-    size_t count;  /* of the models */
+    size_t count; /* of the models */
     /* By token, then model. A word that no model has is <unk>, and one that only others have is
      * NO_WORD. */
     word_id *ids;
@@ -46,8 +46,10 @@ static void add_token(struct tuner *tuner, const struct text_token *token)
     const struct tuning_settings *settings = tuner->settings;
     const size_t needed = ++tuner->token_count * tuner->count;
     if (needed * 3 * sizeof(word_id) > settings->memory_bytes / 2)
-        fail_needs_memory(0, "%s has too many words to tune on in this --memory; a few hundred "
-                             "thousand are plenty", settings->name);
+        fail_needs_memory(0,
+                          "%s has too many words to tune on in this --memory; a few hundred "
+                          "thousand are plenty",
+                          settings->name);
     tuner->ids = grow_array(tuner->ids, &tuner->capacity, needed, sizeof *tuner->ids);
     word_id *ids = tuner->ids + needed - tuner->count;
     bool is_known = false;
@@ -114,8 +116,8 @@ static struct ngram_sorter *sort_contexts(const struct tuner *tuner, size_t mode
 static bool reach_context(struct context_reader *reader, const word_id *words,
                           struct backoff_context *held)
 {
-    for (const word_id *next;
-         (next = context_reader_peek(reader)) && word_ids_compare(next, words, held->length) <= 0;) {
+    for (const word_id *next; (next = context_reader_peek(reader)) &&
+                              word_ids_compare(next, words, held->length) <= 0;) {
         const struct backoff_context *shorter = held->shorter;
         *held = *context_reader_next(reader);
         held->shorter = shorter;

@@ -88,11 +88,11 @@ tune_weights() {
     local -a inputs=("$@") reading=(${INPUT_FORMAT:+"--input-format=$INPUT_FORMAT"} ${INPUT_FIELD:+"--field=$INPUT_FIELD"})
     ! $SKIP_BAD_RECORDS || reading+=(--skip-bad)
     stage_wanted score || finish_job
-    task tune --stage score --in "${inputs[@]}" --out weights --source --text "$tune_text" \
+    task tune --stage score --in "${inputs[@]}" --out tuned --source --text "$tune_text" \
         "${memory[@]}" --tune "--name=$tune_name" -- tune-weights --tokenizer "$text_settings" \
-        "${reading[@]}" --output weights --models "${model_descriptions[@]}"
+        "${reading[@]}" --output tuned --models "${model_descriptions[@]}"
     run_tasks
-    { read -r -a weights && read -r -a tuning_figures; } <weights
+    { read -r -a weights && read -r -a tuning_figures; } <tuned
     scale_weights
 }
 

@@ -9,8 +9,11 @@
 
 static void import(void *path)
 {
-    arpa_import(&(struct import_settings){
-        .path = path, .tokenizer = "words", .prefix = "model", .part_count = 2, .memory_bytes = 1 << 24});
+    arpa_import(&(struct import_settings){.path = path,
+                                          .tokenizer = "words",
+                                          .prefix = "model",
+                                          .part_count = 2,
+                                          .memory_bytes = 1 << 24});
 }
 
 static void check_suffixes(const struct description *model)

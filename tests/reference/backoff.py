@@ -4,6 +4,7 @@ import argparse
 import itertools
 import math
 import random
+from collections.abc import Callable
 from pathlib import Path
 
 from kneser_ney import Model as CountedModel
@@ -100,7 +101,9 @@ def mixed(path: str, weights: str, *sources: str) -> None:
     assert model.probabilities.keys() == set().union(*(part.probabilities for part in parts))
     for gram, probability in model.probabilities.items():
         shares = zip(weights.split(","), parts)
-        assert_close(probability, sum(float(w) * part.probability(gram) for w, part in shares), gram)
+        assert_close(
+            probability, sum(float(w) * part.probability(gram) for w, part in shares), gram
+        )
     sound(path)
 
 
@@ -149,7 +152,7 @@ def foreign(seed: str, order: str) -> None:
     """Prints a model with random values and lines, which lacks many prefixes and suffixes."""
     chance = random.Random(int(seed))
     words = [START, END, UNKNOWN, "a", "b", "c", "1.5", "d" * 20]
-    sections = [[(word,) for word in words]]
+    sections: list[list[Gram]] = [[(word,) for word in words]]
     for length in range(2, int(order) + 1):
         grams = {tuple(chance.choices(words[3:], k=length)) for _ in range(chance.randint(0, 25))}
         sections.append(sorted(grams))
@@ -164,7 +167,7 @@ def foreign(seed: str, order: str) -> None:
 
 
 def main() -> None:
-    commands = {
+    commands: dict[str, Callable[..., None]] = {
         command.__name__: command
         for command in (sound, same_scores, pruned, mixed, tuned, closed, prose, foreign)
     }

@@ -22,8 +22,9 @@ static void check_sort(unsigned length, unsigned word_bits, size_t count, size_t
     for (size_t row = 0; row < count; row++) {
         /* A few words are common, so that keys share long beginnings, and some repeat. */
         for (unsigned i = 0; i < length; i++)
-            rows[row].ids[i] = (word_id)(random_below(&seed, 4) ? random_below(&seed, 2) << (word_bits - 1)
-                                                                : random_below(&seed, 1U << word_bits));
+            rows[row].ids[i] =
+                (word_id)(random_below(&seed, 4) ? random_below(&seed, 2) << (word_bits - 1)
+                                                 : random_below(&seed, 1U << word_bits));
         rows[row].value = row;
         ngram_sorter_add(sorter, rows[row].ids, row);
     }
@@ -44,7 +45,8 @@ static void rows_of_any_width_are_sorted_stably_in_memory_or_in_runs(void)
     for (unsigned length = 1; length <= BACKOFF_MAX_ORDER; length++)
         for (size_t i = 0; i < LENGTH_OF(word_bits); i++)
             check_sort(length, word_bits[i], i == 0 ? length - 1 : 3000, 1 << 24);
-    /* The least buffer holds 16,384 short rows or 5,461 long ones, and 64 runs are merged at once. */
+    /* The least buffer holds 16,384 short rows or 5,461 long ones, and 64 runs are merged at once.
+     */
     check_sort(3, 20, 16384, 0);
     check_sort(3, 20, 16385, 0);
     check_sort(10, 30, 65 * 5461, 0);
@@ -66,9 +68,11 @@ static struct description write_triangle(void)
     for (word_id id = 1; id <= WORD_COUNT; id++) {
         char word[8];
         snprintf(word, sizeof word, "%04u", id);
-        description_writer_add(words, (struct described_word){.word = text_of(word), .probability = 0.25F});
+        description_writer_add(
+            words, (struct described_word){.word = text_of(word), .probability = 0.25F});
         followers[id - 1] = (struct backoff_follower){id, (float)id};
-        context_writer_put(parts[id % 3], &(struct backoff_context){1, {id}, -(float)id, id, followers, NULL});
+        context_writer_put(parts[id % 3],
+                           &(struct backoff_context){1, {id}, -(float)id, id, followers, NULL});
     }
     for (size_t part = 0; part < LENGTH_OF(parts); part++)
         context_writer_commit(parts[part]);
@@ -84,7 +88,8 @@ static void followers_of_any_number_are_read_back_and_found(void)
         const struct backoff_context *context = backoff_walk_next(walk);
         CHECK(context->words[0] == id && context->follower_count == id);
         for (word_id word = 1; word <= WORD_COUNT; word++)
-            CHECK(backoff_context_probability(&model, context, word) == (word <= id ? word : id * -0.25));
+            CHECK(backoff_context_probability(&model, context, word) ==
+                  (word <= id ? word : id * -0.25));
     }
     CHECK(!backoff_walk_next(walk));
     backoff_walk_close(walk);
@@ -93,7 +98,8 @@ static void followers_of_any_number_are_read_back_and_found(void)
     for (word_id last = 1; last <= WORD_COUNT; last++) {
         for (word_id first = last; first <= WORD_COUNT; first++) {
             const struct backoff_ngram *ngram = ngram_reader_next(reader);
-            CHECK(ngram->words[0] == first && ngram->words[1] == last && ngram->probability == (float)last);
+            CHECK(ngram->words[0] == first && ngram->words[1] == last &&
+                  ngram->probability == (float)last);
         }
     }
     ngram_reader_close(reader);
