@@ -24,6 +24,7 @@ static void remove_scratch(void)
     if (directory < 0)
         return;
     _Alignas(struct dirent64) char entries[4096];
+    // NOLINTNEXTLINE(bugprone-signal-handler): a bare system call, unlike readdir()
     for (ssize_t length; (length = getdents64(directory, entries, sizeof entries)) > 0;)
         for (char *at = entries; at < entries + length; at += ((struct dirent64 *)at)->d_reclen)
             unlinkat(directory, ((struct dirent64 *)at)->d_name, 0);

@@ -18,9 +18,9 @@ sample_models() {
 }
 
 write_arpa() {
-    printf '%s\n' '\data\' 'ngram 1=5' 'ngram 2=3' '' '\1-grams:' $'-2\t<unk>' $'-99\t<s>\t-0.5' \
+    printf '%s\n' "\\data\\" 'ngram 1=5' 'ngram 2=3' '' '\1-grams:' $'-2\t<unk>' $'-99\t<s>\t-0.5' \
         $'-1\t</s>' $'-0.5\tAb\t-0.25' $'-0.75\tba\t-0.125' '' '\2-grams:' $'-0.25\t<s> Ab' \
-        $'-0.125\tAb ba' $'-0.5\tba </s>' '' '\end\' >model.arpa
+        $'-0.125\tAb ba' $'-0.5\tba </s>' '' "\\end\\" >model.arpa
 }
 
 score() {
@@ -41,9 +41,7 @@ test_an_arpa_file_gives_a_hand_calculation() {
     expect_equal $'Ab ba\t-0.875000' "$("$BIN/mnemonic" --model model.arpa --top 1 2222)"
     expect_equal $'-1.750000\t2\t0\t7.4989' \
         "$(echo 'BA!' | score --model model.arpa --tokenizer words --input -)"
-    sed -i '$d' model.arpa
-    sed -i '$d' model.arpa
-    sed -i '$d' model.arpa
+    sed -i '14,$d' model.arpa
     expect_failure 1 model.arpa "$BIN/predict" --model model.arpa Ab
     expect_equal '' "$(ls -A tmp)"
 }

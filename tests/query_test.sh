@@ -126,11 +126,18 @@ test_mnemonic_folds_accents_and_spells_long_words() {
     expect_equal '' "$(first_column mnemonic 73776674245488)"
 }
 
-test_mnemonic_never_offers_an_excluded_word() {
+test_no_word_list_or_history_brings_back_an_excluded_word() {
     printf '%s\n' Fun darn >excluded.txt
     printf '%s\n' fun dun darn earn >words.txt
-    write_corpus | spillgram --quiet --input - --out-dir model --exclude-words excluded.txt
+    write_corpus | spillgram --quiet --input - --out-dir model --exclude-words excluded.txt \
+        --pack model.sgm
     expect_equal dun,,earn, "$(printf '386\n3276\n' | first_column mnemonic --words words.txt)"
+    expect_equal earn "$(first_column predict --history words.txt --prefix ear we)"
+    expect_equal '' "$(first_column predict --history words.txt --prefix dar we)"
+    rm -r model
+    mv model.sgm model
+    expect_equal dun,,earn, "$(printf '386\n3276\n' | first_column mnemonic --words words.txt)"
+    expect_equal '' "$(first_column predict --history words.txt --prefix dar we)"
 }
 
 test_complete_takes_the_prefix_from_the_text() {

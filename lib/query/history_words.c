@@ -52,7 +52,7 @@ size_t spillgram_recent_place_of(const struct recent_words *recent, struct text 
 struct recent_word *spillgram_recent_find(const struct recent_words *recent, struct text word)
 {
     size_t place = spillgram_recent_place_of(recent, word);
-    if (place == recent->word_count)
+    if (place >= recent->word_count)
         return NULL;
     struct recent_word *found = &recent->words[recent->sorted[place]];
     return text_equal(recent_text(found), word) ? found : NULL;

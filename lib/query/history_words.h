@@ -96,6 +96,7 @@ static inline uint64_t recent_start(const struct recent_words *recent)
 static inline struct recent_occurrence *recent_at(const struct recent_words *recent,
                                                   uint64_t position)
 {
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the capacity is at least 1
     return &recent->ring[position % recent->capacity];
 }
 

@@ -4,6 +4,7 @@
 #include "common/checksum.h"
 #include "common/mapped_file.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <jansson.h>
 #include <limits.h>
@@ -75,7 +76,7 @@ static struct text text_of_json(const json_t *string)
 /* Skips white space, and then the character if it is there. */
 static bool take(struct text *rest, char character)
 {
-    while (rest->length > 0 && memchr(" \t\r\n", *rest->bytes, 4))
+    while (rest->length > 0 && isspace((unsigned char)*rest->bytes))
         *rest = text_between(rest->bytes + 1, text_end(*rest));
     if (rest->length == 0 || *rest->bytes != character)
         return false;
