@@ -11,6 +11,20 @@ enum {
     MAX_WORKERS = 1024,
 };
 
+/* In a closed vocabulary <unk> stands for many words, and is as likely as all of them together. */
+static void warn_if_spam_passes(struct model *model, double max_perplexity)
+{
+    const struct context after_unknown = {1, {model->unknown}};
+    const double perplexity =
+        1 / model->calls->probability(model, &after_unknown, model->order, model->unknown);
+    if (perplexity <= max_perplexity &&
+        model->calls->held_context(model, &after_unknown).length > 0)
+        warning("%s has a closed vocabulary, so a run of unknown words or numbers has a perplexity "
+                "of only about %.0f, and passes; filter with a model that was built without "
+                "--vocab, --vocab-size, --min-word-count and --pack-size",
+                model->path, perplexity);
+}
+
 int main(int argc, char **argv)
 {
     struct model_request request = {.cache_bytes = CACHE_BYTES};
@@ -41,6 +55,7 @@ int main(int argc, char **argv)
     scoring.workers = scoring.input.threads = workers;
 
     struct model *model = model_open(&request);
+    warn_if_spam_passes(model, scoring.max_perplexity);
     scoring.paths = corpus_list_files(model, &inputs);
     scoring_run(model, &scoring);
     corpus_free_list(&scoring.paths);

@@ -144,4 +144,13 @@ test_the_filter_prints_the_records_that_pass_unchanged() {
     printf '%s\n' id,text '2,"Thank you"'{,} | expect_same_file - <("${filter[@]}" a.csv a.csv)
 }
 
+test_the_filter_warns_of_a_model_in_which_unknown_words_are_cheap() {
+    sample_models
+    spillgram --quiet --input "$SAMPLE" --out-dir closed --no-tables --vocab-size 100
+    echo '1 2 3 4 5' >spam.txt
+    expect_failure 0 'closed vocabulary' score --model closed --input spam.txt --max-perplexity 200
+    expect_same_file spam.txt stdout
+    expect_equal '' "$(score --model model --input spam.txt --max-perplexity 200 2>&1)"
+}
+
 run_tests "$@"
