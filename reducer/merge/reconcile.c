@@ -114,6 +114,9 @@ ALWAYS_INLINE void write_highest_order(struct reconciler *reconciler, struct gra
         const uint64_t count = gram->count;
         digest += model_id_term(pivot, rest, count);
         prefetch_suffix(reconciler, order, gram_key_last_word(rest, word_bits));
+        /* Long contexts end after a follower or two, too soon to ask for the next table then. */
+        for (unsigned lower = order - 1; lower > MIN_ORDER; lower--)
+            prefetch_suffix(reconciler, lower, gram_key_last_word(rest, word_bits));
         if (!is_padded(gram_key_shift_down(rest, word_bits, width), order, word_bits)) {
             gram_encode(&encoder, pivot, rest, count, width);
             count_histogram_add(&reconciler->totals.histograms[order][RAW_COUNTS], count);
