@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Models of $TEXT that fit a budget: the time from text to a pack, memory, and quality on $HELD_OUT.
-# With DIALOGUE, the start of the names DIALOGUE-{train,dev,test}.txt.xz, also a mixture's pack.
+# With $CHAT_TRAIN, $CHAT_DEV and $CHAT_TEST, also a mixture's pack.
 source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
 readonly MODEL_FLAGS=(--quiet --order 4 --smoothing mkn --no-tables)
@@ -44,10 +44,10 @@ measure_max_ngrams() {
 
 measure_mixture() {
     spillgram "${MODEL_FLAGS[@]}" --input "$text" --out-dir "$SCRATCH/large"
-    spillgram "${MODEL_FLAGS[@]}" --input "$DIALOGUE-train.txt.xz" --out-dir "$SCRATCH/small"
-    spillgram mix --quiet --model "$SCRATCH/large" "$SCRATCH/small" --tune "$DIALOGUE-dev.txt.xz" \
+    spillgram "${MODEL_FLAGS[@]}" --input "$CHAT_TRAIN" --out-dir "$SCRATCH/small"
+    spillgram mix --quiet --model "$SCRATCH/large" "$SCRATCH/small" --tune "$CHAT_DEV" \
         --pack "$SCRATCH/mixture.sgm" --pack-size 2000000
-    judge mixture "$(unpacked "$DIALOGUE-test.txt.xz")" 32 53.3
+    judge mixture "$(unpacked "$CHAT_TEST")" 32 53.3
 }
 
 main() {
@@ -63,7 +63,7 @@ main() {
     judge pack_1mb "$held_out" 26.8 47.2
     judge pack_5mb "$held_out" 28.7 49.8
     measure_max_ngrams
-    [[ -z ${DIALOGUE-} ]] || measure_mixture
+    [[ -z ${CHAT_TRAIN-} ]] || measure_mixture
 }
 
 main "$@"

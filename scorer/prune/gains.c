@@ -29,12 +29,16 @@ HOT_LOOPS static void set_likelihood_gains(const struct gain_rules *rules,
 {
     const struct tree_context *parent = context->parent;
     const double total = context->total, scale = total / parent->total;
-    for (size_t i = 0; i < context->follower_count; i++) {
-        struct tree_follower *follower = &context->followers[i];
-        const double count = follower->count;
+    struct tree_follower *followers = context->followers,
+                         *end = followers + context->follower_count;
+    /* In a loop of their own, these look-ups miss the cache side by side. */
+    for (struct tree_follower *follower = followers; follower < end; follower++)
+        follower->gain = tree_follower_of(parent, follower->word)->count;
+    for (struct tree_follower *follower = followers; follower < end; follower++) {
+        const double count = follower->count, predicted = scale * follower->gain;
+        follower->gain = 0;
         if (!(count > 0))
             continue;
-        const double predicted = scale * tree_follower_of(parent, follower->word)->count;
         follower->gain =
             (log_ratio_term(count, predicted) + log_ratio_term(total - count, total - predicted)) *
             trusted_count(rules, count) / count;

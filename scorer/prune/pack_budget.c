@@ -13,7 +13,7 @@ enum {
     TIGHT_PROBABILITY_BITS = 6,
     TIGHT_BACKOFF_BITS = 4,
     /* A pack that leaves less than this part of its budget unused is as good as any. */
-    CLOSE_ENOUGH = 500,
+    CLOSE_ENOUGH = 250,
     /* After so many trials the search halves its range, which is slower but sure. */
     MOST_INTERPOLATIONS = 8,
 };
@@ -77,13 +77,13 @@ static double interpolate(struct trial a, struct trial b, double bytes)
 static void find_cut(struct search *search, uint64_t least, uint64_t most)
 {
     const uint64_t limit = search->budget.bytes, slack = limit / CLOSE_ENOUGH;
-    const double aim = (double)(limit - slack / 2);
+    const double aim = (double)limit - (double)slack / 2;
     uint64_t best = 0;
     double guess = aim / USUAL_BYTES_PER_NGRAM[search->budget.shape.layout];
     for (unsigned trials = 0; least <= most; trials++) {
         const struct trial before = search->last;
         if (trials >= MOST_INTERPOLATIONS || guess == 0)
-            guess = (double)(least + (most - least) / 2);
+            guess = (double)(least + most) / 2;
         try_cut(search, guess < (double)least  ? least
                         : guess > (double)most ? most
                                                : (uint64_t)guess);

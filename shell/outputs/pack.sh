@@ -52,7 +52,7 @@ declare_pack() {
 declare_sized_pack() {
     local -a aim=()
     # Only so many are ranked: beside its value, an n-gram takes at least five bits.
-    local most=$((pack_size / (${pack_bits:-5} + 5) * 8 + 64))
+    local most=$(((pack_size < LARGEST_COUNT ? pack_size : LARGEST_COUNT) * 8 / (${pack_bits:-6} + 5) + 64))
     ((most < ${max_ngrams:-most})) || most=${max_ngrams:-$most}
     setting pack_size "$pack_size"
     [[ $pack_layout == fast ]] || aim=(--for-small-pack)

@@ -45,7 +45,7 @@ def real_counts(text: str, order: int, smoothing: str) -> Counts:
 def expected_counts(model: Arpa, size: int) -> Counts:
     below_the_top = sum(1 < len(gram) < model.order for gram in model.probabilities)
     least = 2**30 / 100 / size if below_the_top >= 4 * size else 0
-    weights = {(word,): 2**30 * model.probabilities[(word,)] for word in model.words}
+    weights = {gram: 2**30 * p for gram, p in model.probabilities.items() if len(gram) == 1}
     for order in range(2, model.order + 1):
         weights[(START,)] = weights.pop((END,))
         weights[()] = sum(weight for gram, weight in weights.items() if len(gram) == 1)
@@ -105,7 +105,7 @@ def choose(source: Counts, candidates: set[Gram], size: int, for_pack: bool) -> 
     gains = {gram: likelihood_gain(source, gram) for gram in candidates if len(gram) > 1}
     if for_pack:
         weigh_for_small_pack(source, candidates, gains)
-    raised = {(word,): limit for word, limit in limits.items()}
+    raised: dict[Gram, float] = {(word,): limit for word, limit in limits.items()}
     for gram, gain in gains.items():
         own = min(priority(gain), *(limits[word] for word in gram))
         for end in range(1, len(gram) + 1):
