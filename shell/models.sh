@@ -130,12 +130,14 @@ declare_counts_of() {
         sources=("${vocabulary_sources[@]}") arguments=("${vocabulary_arguments[@]}")
         [[ -z $exclude_words ]] || lists=(--source --words "$exclude_words")
     fi
+    [[ ! -f ${model_paths[number]}/counts.sqlite ]] ||
+        sources+=(--source --file "${model_paths[number]}/counts.sqlite")
     shard_prefixes=() shard_files=() excluded_file=() excluded_flag=()
     for ((shard = 0; shard < SHARDS; shard++)); do
         runs+=("${home}runs.$shard") shard_prefixes+=("${home}shards/$shard")
     done
     task "import-$number" --stage import --source --file "${model_paths[number]}/model.json" \
-        --source --file "${model_paths[number]}/counts.sqlite" "${sources[@]}" "${memory[@]}" \
+        "${sources[@]}" "${memory[@]}" \
         --out "$home"{vocabulary,maps,excluded.txt} "${runs[@]}" \
         -- import-database "${arguments[@]}" --shards "$SHARDS" --output "$home."
     for shard in "${!runs[@]}"; do

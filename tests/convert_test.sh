@@ -70,6 +70,17 @@ test_a_directory_without_its_work_gives_what_its_text_gives() {
     done
 }
 
+test_a_directory_without_databases_converts_while_it_has_its_work() {
+    backoff prose 7 100 abcdefgh >'te*t.txt'
+    build_arpa 'te*t' --order 7 --discount 0.7 --shards 3
+    convert 'te*t' --arpa - | cmp - 'te*t.arpa'
+    convert 'te*t' --vocab-size 3 --arpa out.arpa
+    build_arpa 'te*t' --order 7 --discount 0.7 --vocab-size 3
+    expect_same_file 'te*t.arpa' out.arpa
+    build_arpa 'te*t' --no-sqlite --smoothing mkn
+    convert 'te*t' --arpa - | cmp - 'te*t.arpa'
+}
+
 test_a_directory_keeps_its_excluded_words_out() {
     backoff prose 4 100 abcdefgh >text.txt
     echo b >first && echo c >second
@@ -91,6 +102,10 @@ test_directories_that_hold_no_model_are_refused() {
     mkdir empty
     expect_failure 1 'no model.json' convert empty --arpa out.arpa
     build bare --no-sqlite
+    build other --no-sqlite --discount 0.5
+    cp other/model.json bare
+    expect_failure 1 'no work/ of the same run' convert bare --arpa out.arpa
+    rm -r bare/work
     expect_failure 1 'without --no-sqlite' convert bare --arpa out.arpa
     build old --legacy
     expect_failure 1 'no probabilities' convert old --arpa out.arpa

@@ -32,7 +32,6 @@ struct builder {
     struct builder_settings settings;
     unsigned order;
     struct level levels[BACKOFF_MAX_ORDER]; /* by length */
-    struct context_writer *writer;          /* of the open pivot's part */
     word_id path[BACKOFF_MAX_ORDER];
     /* Contexts that are no n-gram, by length. Only the first of the two passes looks for them. */
     struct ngram_sorter *orphans[BACKOFF_MAX_ORDER];
@@ -227,20 +226,20 @@ static word_id next_longer(const struct builder *builder, unsigned length)
 
 /* A context is written after the longer ones, which may add to its followers. Returns whether
  * there was anything to write. */
-static bool build_context(struct builder *builder, unsigned length)
+static bool build_context(struct builder *builder, unsigned length, struct context_writer *writer)
 {
     struct level *level = &builder->levels[length];
     bool has_longer = false;
     open_context(builder, length);
     while ((builder->path[length] = next_longer(builder, length)) != NO_WORD)
-        has_longer |= build_context(builder, length + 1);
+        has_longer |= build_context(builder, length + 1, writer);
     if (level->missing_count)
         take_in_missing(level);
     if (!has_longer && !level->context.follower_count && level->context.weight == 1)
         return false;
     if (length > 1)
         find_missing_suffixes(builder, &level->context, level - 1);
-    context_writer_put(builder->writer, &level->context);
+    context_writer_put(writer, &level->context);
     return true;
 }
 
@@ -257,8 +256,7 @@ static void write_contexts(struct builder *builder)
     }
     while ((builder->path[0] = next_longer(builder, 0)) != NO_WORD) {
         const struct text pivot = vocabulary_word(&description->vocabulary, builder->path[0]);
-        builder->writer = writers[shard_of_word(pivot, part_count)];
-        build_context(builder, 1);
+        build_context(builder, 1, writers[shard_of_word(pivot, part_count)]);
     }
     for (size_t part = 0; part < part_count; part++)
         context_writer_commit(writers[part]);

@@ -8,14 +8,15 @@
 #include "common/files.h"
 #include "common/memory.h"
 #include "common/model/run_files.h"
-#include "scorer/import/model_directory.h"
+#include "scorer/import/kept_work.h"
 
 #include <stdlib.h>
 
 struct importer {
     const struct database_import_settings *settings;
     struct model_directory model;
-    struct database database;
+    struct database database; /* not open where the counts come from `work` */
+    struct kept_work work;
     char *vocabulary_path;
     struct vocabulary vocabulary;
     word_id stored_count, stored_start; /* of the words in the database */
@@ -45,21 +46,31 @@ static void write_excluded(const struct importer *importer)
     free(path);
 }
 
-static void copy_words(struct importer *importer)
+static void copy_database_words(struct importer *importer, struct vocabulary_writer *writer)
 {
     const struct database *database = &importer->database;
-    struct vocabulary_writer writer = vocabulary_writer_create(importer->vocabulary_path);
     sqlite3_stmt *row =
         database_prepare(database, "SELECT id, w, ifnull(usual, w), count FROM words ORDER BY id");
     while (database_next_row(database, row))
-        if (column_number(row, 0) != vocabulary_writer_add(&writer, column_bytes(row, 1),
+        if (column_number(row, 0) != vocabulary_writer_add(writer, column_bytes(row, 1),
                                                            column_bytes(row, 2),
                                                            column_number(row, 3)))
             database_fail_damaged(database, "a word is missing");
+}
+
+static void copy_words(struct importer *importer)
+{
+    const struct vocabulary *kept = &importer->work.vocabulary;
+    struct vocabulary_writer writer = vocabulary_writer_create(importer->vocabulary_path);
+    if (importer->model.database_bytes)
+        copy_database_words(importer, &writer);
+    for (word_id id = 1; id <= kept->size; id++)
+        vocabulary_writer_add(&writer, vocabulary_word(kept, id), vocabulary_spelling(kept, id),
+                              vocabulary_count(kept, id));
     vocabulary_writer_commit(&writer);
     importer->vocabulary = vocabulary_open(importer->vocabulary_path);
     if (!importer->vocabulary.start || !importer->vocabulary.end || !importer->vocabulary.unknown)
-        database_fail_damaged(database, "a marker is missing");
+        database_fail_damaged(&importer->database, "a marker is missing");
     importer->stored_count = importer->vocabulary.size;
     importer->stored_start = importer->vocabulary.start;
 }
@@ -118,6 +129,14 @@ static void end_run(struct importer *importer)
     importer->run_count++;
 }
 
+static void add_ngram(struct importer *importer, const word_id *key, uint64_t count)
+{
+    if (importer->sorter)
+        ngram_sorter_add(importer->sorter, key, count);
+    else
+        put_in_run(importer, key, count);
+}
+
 static word_id new_id(const struct importer *importer, uint64_t stored_id)
 {
     if (UNLIKELY(stored_id == NO_WORD || stored_id > importer->stored_count))
@@ -143,7 +162,7 @@ static sqlite3_stmt *select_rows(const struct importer *importer, unsigned order
     return rows;
 }
 
-static void import_order(struct importer *importer, unsigned order)
+static void import_rows(struct importer *importer, unsigned order)
 {
     const unsigned last = importer->model.order - 1;
     sqlite3_stmt *row = select_rows(importer, order);
@@ -158,14 +177,27 @@ static void import_order(struct importer *importer, unsigned order)
         for (size_t i = 0; i < followers.size; i++) {
             const uint64_t count = follower_row_count(&followers, i, RAW_COUNTS);
             key[last] = new_id(importer, follower_row_word(&followers, i));
-            if (importer->sorter)
-                ngram_sorter_add(importer->sorter, key, count);
-            else
-                put_in_run(importer, key, count);
+            add_ngram(importer, key, count);
         }
     }
-    if (!importer->sorter)
-        end_run(importer);
+}
+
+static void import_shards(struct importer *importer, unsigned order)
+{
+    const struct shard_set shards = importer->work.shards;
+    word_id stored[MAX_ORDER], key[BACKOFF_MAX_ORDER] = {0};
+    struct shard_reader reader;
+    for (shard_reader_open(&reader, shards, order); !shard_reader_at_end(&reader);
+         shard_reader_advance(&reader)) {
+        gram_unpack(&reader.stream.gram, order, shards.vocabulary->word_bits, stored);
+        if (order < shards.model_order && stored[order - 2] != importer->stored_start)
+            continue;
+        for (unsigned i = 0; i < order; i++)
+            key[i + 1 < order ? i : shards.model_order - 1] =
+                importer->new_ids ? importer->new_ids[stored[i]] : stored[i];
+        add_ngram(importer, key, reader.stream.gram.count);
+    }
+    shard_reader_close(&reader);
 }
 
 /* N-grams that differed only in words that are now <unk> become one. */
@@ -191,8 +223,11 @@ static void write_runs(struct importer *importer)
         importer->writers[shard] = gram_writer_create(path, &run_grams_format);
         free(path);
     }
-    for (unsigned order = MIN_ORDER; order <= importer->model.order; order++)
-        import_order(importer, order);
+    for (unsigned order = MIN_ORDER; order <= importer->model.order; order++) {
+        (importer->model.database_bytes ? import_rows : import_shards)(importer, order);
+        if (!importer->sorter)
+            end_run(importer);
+    }
     if (importer->sorter)
         put_sorted_in_run(importer);
     for (size_t shard = 0; shard < settings->shard_count; shard++)
@@ -219,17 +254,24 @@ void database_import(const struct database_import_settings *settings)
     const struct word_choice *choice = &settings->choice;
     struct importer importer = {.settings = settings,
                                 .model = model_directory_read(settings->directory)};
+    if (importer.model.database_bytes)
     importer.database = database_open(settings->directory, "counts.sqlite", COUNTS_APPLICATION_ID,
                                       importer.model.model_id);
+    else
+        kept_work_open(&importer.work, settings->directory, &importer.model);
     importer.vocabulary_path = output_path(&importer, "vocabulary");
     write_excluded(&importer);
     copy_words(&importer);
     if (choice->lists.count || choice->min_count || choice->size)
         close_vocabulary(&importer);
+    vocabulary_check_fits_order(importer.vocabulary.size, importer.model.order);
     write_runs(&importer);
     write_maps(&importer);
     vocabulary_close(&importer.vocabulary);
-    database_close(&importer.database);
+    if (importer.model.database_bytes)
+        database_close(&importer.database);
+    else
+        kept_work_close(&importer.work);
     model_directory_free(&importer.model);
     free(importer.vocabulary_path);
     free(importer.new_ids);

@@ -1,4 +1,4 @@
-/* Turns a model directory's counts.sqlite back into what counting its text would have left, so
+/* Turns a model directory's counts.sqlite, or else its work/, back into what counting its text would have left, so
  * that reconcile and normalize can follow. Under a closed vocabulary the result is exactly that of
  * counting with it. In the output directory:
  *

@@ -4,7 +4,7 @@
  * --max-followers and --min-bigram-count. */
 #include "common/backoff/arpa_reader.h"
 #include "common/text/tokenizer.h"
-#include "scorer/import/model_directory.h"
+#include "scorer/import/kept_work.h"
 #include "scorer/import/pack_import.h"
 
 #include <inttypes.h>
@@ -56,14 +56,19 @@ static uint64_t size_of_file(const char *path)
 static char *inspect_directory(const char *name, const char *path, struct shared_tokenizer *shared)
 {
     struct model_directory model = model_directory_read(path);
-    char *counts = format_string("%s/counts.sqlite", path);
+    uint64_t bytes = model.database_bytes;
+    if (bytes == 0) {
+        struct kept_work work;
+        kept_work_open(&work, path, &model);
+        bytes = 2 * kept_work_bytes(&work); /* as a database would be */
+        kept_work_close(&work);
+    }
     share_tokenizer(shared, model.text, name);
     char *line = format_string(
-        "directory %u %" PRIu64 " %s %s %.15g %zu %lld %lld", model.order, size_of_file(counts),
+        "directory %u %" PRIu64 " %s %s %.15g %zu %lld %lld", model.order, bytes,
         strcmp(model.letter_case, "usual") == 0 ? "usual" : "lower", model.smoothing,
         model.discount, json_array_size(model.excluded_words), model.max_followers,
         model.min_bigram_count);
-    free(counts);
     model_directory_free(&model);
     return line;
 }

@@ -8,11 +8,13 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum {
     NEWEST_VERSION = 1
 };
+
+/* Under mkn it has no effect, but is part of the model's id. */
+#define DEFAULT_DISCOUNT 0.75
 
 static json_t *load_json(const char *directory, const char *path)
 {
@@ -44,17 +46,6 @@ static void check_usable(const struct model_directory *model, const char *direct
         fail("the model in %s has no sentence markers; build it with --tokenizer words or "
              "whitespace",
              directory);
-    if (model->order > MAX_TABLE_ORDER)
-        fail(
-            "%s does not hold its model, as no directory does above order %d; build it with --arpa "
-            "FILE, and give --model that file",
-            directory, MAX_TABLE_ORDER);
-    char *counts = format_string("%s/counts.sqlite", directory);
-    if (access(counts, F_OK) != 0)
-        fail("the model in %s has no counts.sqlite; build it again without --no-sqlite, or give "
-             "--model its ARPA file",
-             directory);
-    free(counts);
 }
 
 struct model_directory model_directory_read(const char *directory)
@@ -71,13 +62,18 @@ struct model_directory model_directory_read(const char *directory)
                        "max_followers", &model.max_followers, "min_bigram_count",
                        &model.min_bigram_count, "case", &model.letter_case, "excluded_words",
                        &model.excluded_words) != 0 ||
-        order < MIN_ORDER)
+        order < MIN_ORDER || order > MAX_ORDER)
         fail("%s is damaged (%s); copy it again, or build the model again", path,
              *error.text ? error.text : "its order is impossible");
     model.order = (unsigned)order;
     model.text = text_settings_from(text_settings ? text_settings : tokenizer, path);
-    model.discount = json_is_number(discount) ? json_number_value(discount) : 1; /* mkn has none */
+    model.discount = json_is_number(discount) ? json_number_value(discount) : DEFAULT_DISCOUNT;
     check_usable(&model, directory);
+    char *counts = format_string("%s/counts.sqlite", directory);
+    struct stat status;
+    if (model.order <= MAX_TABLE_ORDER && stat(counts, &status) == 0)
+        model.database_bytes = max_u64(1, (uint64_t)status.st_size);
+    free(counts);
     free(path);
     return model;
 }
