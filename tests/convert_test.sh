@@ -102,7 +102,8 @@ test_directories_that_hold_no_model_are_refused() {
     mkdir empty
     expect_failure 1 'no model.json' convert empty --arpa out.arpa
     build bare --no-sqlite
-    build other --no-sqlite --discount 0.5
+    echo b a >text.txt
+    build other --no-sqlite
     cp other/model.json bare
     expect_failure 1 'no work/ of the same run' convert bare --arpa out.arpa
     rm -r bare/work

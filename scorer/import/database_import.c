@@ -189,7 +189,7 @@ static void import_shards(struct importer *importer, unsigned order)
     struct shard_reader reader;
     for (shard_reader_open(&reader, shards, order); !shard_reader_at_end(&reader);
          shard_reader_advance(&reader)) {
-        gram_unpack(&reader.stream.gram, order, shards.vocabulary->word_bits, stored);
+        gram_unpack(&reader.stream.gram, order, importer->work.vocabulary.word_bits, stored);
         if (order < shards.model_order && stored[order - 2] != importer->stored_start)
             continue;
         for (unsigned i = 0; i < order; i++)
@@ -255,8 +255,8 @@ void database_import(const struct database_import_settings *settings)
     struct importer importer = {.settings = settings,
                                 .model = model_directory_read(settings->directory)};
     if (importer.model.database_bytes)
-    importer.database = database_open(settings->directory, "counts.sqlite", COUNTS_APPLICATION_ID,
-                                      importer.model.model_id);
+        importer.database = database_open(settings->directory, "counts.sqlite",
+                                          COUNTS_APPLICATION_ID, importer.model.model_id);
     else
         kept_work_open(&importer.work, settings->directory, &importer.model);
     importer.vocabulary_path = output_path(&importer, "vocabulary");

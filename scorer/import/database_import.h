@@ -1,6 +1,6 @@
-/* Turns a model directory's counts.sqlite, or else its work/, back into what counting its text would have left, so
- * that reconcile and normalize can follow. Under a closed vocabulary the result is exactly that of
- * counting with it. In the output directory:
+/* Turns a model directory's counts.sqlite, or else its work/, back into what counting its text
+ * would have left, so that reconcile and normalize can follow. Under a closed vocabulary the result
+ * is exactly that of counting with it. In the output directory:
  *
  *   vocabulary     the words
  *   runs.SHARD     sorted runs, and their word maps in `maps`; see common/model/run_files.h

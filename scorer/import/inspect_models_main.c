@@ -64,11 +64,11 @@ static char *inspect_directory(const char *name, const char *path, struct shared
         kept_work_close(&work);
     }
     share_tokenizer(shared, model.text, name);
-    char *line = format_string(
-        "directory %u %" PRIu64 " %s %s %.15g %zu %lld %lld", model.order, bytes,
-        strcmp(model.letter_case, "usual") == 0 ? "usual" : "lower", model.smoothing,
-        model.discount, json_array_size(model.excluded_words), model.max_followers,
-        model.min_bigram_count);
+    char *line =
+        format_string("directory %u %" PRIu64 " %s %s %.15g %zu %lld %lld", model.order, bytes,
+                      strcmp(model.letter_case, "usual") == 0 ? "usual" : "lower", model.smoothing,
+                      model.discount, json_array_size(model.excluded_words), model.max_followers,
+                      model.min_bigram_count);
     model_directory_free(&model);
     return line;
 }

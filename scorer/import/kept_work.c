@@ -38,12 +38,13 @@ void kept_work_open(struct kept_work *work, const char *directory,
     char tokenizer[TEXT_SETTINGS_BYTES];
     work->vocabulary_path = format_string("%s/work/vocabulary", directory);
     /* The first release recorded no text settings, and had other work files. */
-    if (!json_object_get(model->root, "text_settings") || access(work->vocabulary_path, F_OK) != 0 ||
-        !find_prefixes(directory, &work->prefixes))
+    if (!json_object_get(model->root, "text_settings") ||
+        access(work->vocabulary_path, F_OK) != 0 || !find_prefixes(directory, &work->prefixes))
         fail_without_counts(directory, model->order);
     work->vocabulary = vocabulary_open(work->vocabulary_path);
-    work->shards = (struct shard_set){&work->vocabulary, (const char *const *)work->prefixes.gl_pathv,
-                                      work->prefixes.gl_pathc, model->order};
+    work->shards =
+        (struct shard_set){&work->vocabulary, (const char *const *)work->prefixes.gl_pathv,
+                           work->prefixes.gl_pathc, model->order};
     char *settings =
         format_string("%s %s %.15g", spillgram_text_settings_format(&model->text, tokenizer),
                       model->smoothing, model->discount);

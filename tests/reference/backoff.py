@@ -167,10 +167,9 @@ def foreign(seed: str, order: str) -> None:
 
 
 def main() -> None:
-    commands: dict[str, Callable[..., None]] = {
-        command.__name__: command
-        for command in (sound, same_scores, pruned, mixed, tuned, closed, prose, foreign)
-    }
+    functions: list[Callable[..., None]] = [prose, foreign]
+    functions += [sound, same_scores, pruned, mixed, tuned, closed]
+    commands = {function.__name__: function for function in functions}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("command", choices=commands)
     parser.add_argument("arguments", nargs="+")
