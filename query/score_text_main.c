@@ -11,14 +11,15 @@ enum {
     MAX_WORKERS = 1024,
 };
 
-/* In a closed vocabulary <unk> stands for many words, and is as likely as all of them together. */
+/* In a closed vocabulary <unk> stands for many words, and is as likely as all of them together. In
+ * an open one it gets less than an even share. */
 static void warn_if_spam_passes(struct model *model, double max_perplexity)
 {
     const struct context after_unknown = {1, {model->unknown}};
     const double perplexity =
         1 / model->calls->probability(model, &after_unknown, model->order, model->unknown);
-    if (perplexity <= max_perplexity &&
-        model->calls->held_context(model, &after_unknown).length > 0)
+    const double alone = model->calls->probability(model, &after_unknown, 1, model->unknown);
+    if (perplexity <= max_perplexity && alone > 1.0 / (model->last_word - 1))
         warning("%s has a closed vocabulary, so a run of unknown words or numbers has a perplexity "
                 "of only about %.0f, and passes; filter with a model that was built without "
                 "--vocab, --vocab-size, --min-word-count and --pack-size",

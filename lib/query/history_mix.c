@@ -108,8 +108,8 @@ static void offer_models_list(const struct search *search)
 {
     const struct recent_opinion *opinion = search->opinion;
     const struct recent_words *recent = search->mixture->recent;
-    for (const struct ranked_word *best = opinion->best; best < opinion->best + opinion->count;
-         best++) {
+    for (size_t i = 0; i < opinion->count; i++) {
+        const struct ranked_word *best = &opinion->best[i];
         double probability = search->mixture->of_model * best->probability;
         struct recent_word *word =
             spillgram_recent_find(recent, opinion->text(opinion->source, best->word));
