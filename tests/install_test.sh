@@ -71,7 +71,7 @@ expect_in_manual() {
 
 test_the_man_pages_have_every_command_and_flag() {
     expect_in_manual spillgram orchestrate.sh ngrams wiki stats predict prob mnemonic eval \
-        score generate status report
+        score convert mix generate status report
     expect_in_manual spillgram-aws aws_ngrams.sh setup run upload launch wait status logs download \
         cancel watchdog install-cron
     expect_text spillgram.txt "spillgram predict --model model 'see you'"
