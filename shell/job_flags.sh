@@ -62,11 +62,11 @@ take_flag() {
     --input) take_list INPUTS ;;
     --out-dir) take_path OUT_DIR ;;
     --work-dir) take_path WORK_DIR ;;
-    --workers) 
+    --workers)
         take_number WORKERS 1 4096
         GIVEN_WORKERS=$WORKERS
         ;;
-    --memory) 
+    --memory)
         take_size MEMORY
         MEMORY_IS_GIVEN=true
         ;;

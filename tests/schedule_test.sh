@@ -127,7 +127,8 @@ test_the_default_workers_keep_to_the_cgroups_share_of_the_cores() {
     for case in "max $all" '50000 1' "150000 $((all > 1 ? 2 : 1))" "900000000 $all"; do
         if [[ -n $version_1 ]]; then
             mkdir -p "cgroup/$version_1"
-            echo "${case% *}" | sed s/max/-1/ >"cgroup/$version_1/cpu.cfs_quota_us"
+            case=${case/max/-1}
+            echo "${case% *}" >"cgroup/$version_1/cpu.cfs_quota_us"
             echo 100000 >"cgroup/$version_1/cpu.cfs_period_us"
         else
             echo "${case% *} 100000" >cgroup/cpu.max
