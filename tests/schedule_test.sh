@@ -93,6 +93,17 @@ test_gnu_parallel_is_what_starts_and_bounds_the_tasks() {
     expect_equal 1 "$(peaks | cut -d ' ' -f 1)"
 }
 
+test_a_gnu_parallel_that_first_waits_for_a_line_for_each_slot_gets_them() {
+    mkdir path
+    install /dev/stdin path/parallel <<END
+#!/bin/bash
+mapfile -t -n 3 first
+exec '$(type -P parallel)' "\$@" < <(printf '%s\n' "\${first[@]}"; exec cat)
+END
+    PATH=$PWD/path:$PATH toy --workers 3 --stall-timeout 60s <<<$'step a 1 0\nstep b 1 0 --in a\nstep c 1 0 --in b'
+    expect_equal 'a b c' "$(tasks_that_ran out)"
+}
+
 test_the_report_has_the_sum_of_the_tasks_and_their_longest_chain() {
     toy --workers 2 <<'END'
 step first 1 0.1

@@ -116,6 +116,18 @@ void scheduler_hand_out(struct scheduler *scheduler)
     }
 }
 
+void scheduler_fill_queue(const struct scheduler *scheduler)
+{
+    const struct graph *graph = scheduler->graph;
+    uint64_t slots = 0, lines = 0;
+    for (const struct host *host = graph->hosts; host < graph->hosts + graph->count.hosts; host++) {
+        slots += host->slots;
+        lines += host->task_count;
+    }
+    for (; lines < min_u64(slots, scheduler->unfinished); lines++)
+        dprintf(scheduler->back_end, "none\n");
+}
+
 static void note_login(const struct scheduler *scheduler, const struct task *task)
 {
     struct attempt *attempt = attempt_at(scheduler, task);

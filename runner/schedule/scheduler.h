@@ -31,6 +31,9 @@ struct scheduler {
 
 struct scheduler scheduler_create(const struct graph *graph, int back_end, bool back_end_queues);
 void scheduler_hand_out(struct scheduler *scheduler);
+/* After the first tasks: adds lines "none" until a back end has had one for each slot that the
+ * phase can use. Older versions of GNU parallel start nothing before that. */
+void scheduler_fill_queue(const struct scheduler *scheduler);
 /* Returns false if the line is no event. */
 bool scheduler_take_event(struct scheduler *scheduler, char *line);
 /* Gives up the nodes that have been silent too long, `seconds` after the last call. */

@@ -203,6 +203,10 @@ int watcher_run(const struct graph *graph, const char *const back_end[], bool ba
                               progress_view_create(graph),
                               {.fd = events[0], .events = POLLIN},
                               .last_look = steady_seconds()};
+    if (back_end_queues) {
+        scheduler_hand_out(&watcher.scheduler);
+        scheduler_fill_queue(&watcher.scheduler);
+    }
     watch(&watcher);
     kill(child, SIGKILL);
     close(tasks[1]);

@@ -11,5 +11,5 @@ run_in_parallel() {
     SPILLGRAM_BIN=$BIN_DIR PARALLEL_SHELL=/bin/sh TMPDIR=$RUN_DIR HOME=${HOME:-$RUN_DIR} \
         helper watch-tasks --queues -- parallel --plain --will-cite --ungroup --halt now,fail=1 \
         --jobs "$(($1 < ALL_SLOTS ? $1 : ALL_SLOTS))" --colsep ' ' \
-        'exec "$SPILLGRAM_BIN/run-task" {1} 2>&1'
+        '[ {1} = none ] || exec "$SPILLGRAM_BIN/run-task" {1} 2>&1'
 }
