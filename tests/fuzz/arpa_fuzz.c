@@ -13,7 +13,7 @@ static void import(void *path)
                                           .tokenizer = "words",
                                           .prefix = "model",
                                           .part_count = 2,
-                                          .memory_bytes = 1 << 24});
+                                          .memory_bytes = 1 << 20});
 }
 
 static void check_suffixes(const struct description *model)
