@@ -62,7 +62,7 @@ main() {
     -*) ;;
     *) command=$1 && shift ;;
     esac
-    if [[ $command =~ ^(predict|prob|score|mnemonic|eval|generate|status|finished)$ ]]; then
+    if [[ $command =~ ^(predict|prob|score|mnemonic|eval|generate|status|finished|serve-task)$ ]]; then
         # The program `score` is the task that ranks followers.
         [[ $command != score ]] || command=score-text
         need_program "$command"

@@ -2,6 +2,7 @@
 
 #include "common/fail.h"
 #include "common/input/lines.h"
+#include "common/json_escape.h"
 #include "common/utf8.h"
 
 #include <stdio.h>
@@ -9,7 +10,6 @@
 #include <utf8proc.h>
 
 enum {
-    MOST_BYTES_PER_NAME_BYTE = 6, /* \u001f */
     MOST_BYTES_BESIDE_NAME = 4 * AMOUNT_TEXT_BYTES + 64,
 };
 
@@ -64,15 +64,10 @@ static char *put_json_name(char *to, struct text name)
     for (const char *at = name.bytes, *end = text_end(name); at < end;) {
         const char *start = at;
         int32_t code = utf8_next(&at, end);
-        if (code < ' ' || starts_with_spelled_byte(start, end)) {
-            to +=
-                snprintf(to, MOST_BYTES_PER_NAME_BYTE + 1,
-                         code >= 0 && code < ' ' ? "\\u%04x" : "\\\\x%02X", (unsigned char)*start);
-            continue;
-        }
-        if (code == '"' || code == '\\')
-            *to++ = '\\';
-        to = mempcpy(to, start, (size_t)(at - start));
+        if (code == UTF8_INVALID || starts_with_spelled_byte(start, end))
+            to += snprintf(to, JSON_MOST_BYTES_PER_BYTE, "\\\\x%02X", (unsigned char)*start);
+        else
+            to = put_json_escaped(to, (struct text){start, (size_t)(at - start)});
     }
     *to++ = '"';
     return to;
@@ -130,7 +125,7 @@ void printer_add(void *context, const struct record *record)
     const struct print_format *format = printer->format;
     const struct tally *tally = &record->tally;
     char *to = text_writer_reserve(
-        &printer->writer, record->name.length * MOST_BYTES_PER_NAME_BYTE + MOST_BYTES_BESIDE_NAME);
+        &printer->writer, record->name.length * JSON_MOST_BYTES_PER_BYTE + MOST_BYTES_BESIDE_NAME);
     to = stpcpy(to, printer->names ? format->between : format->before_first);
     to = format->put_name(to, record->name);
     to = amount_print(stpcpy(to, format->before_min), tally->min, printer->places);
