@@ -139,7 +139,9 @@ test_a_mark_before_three_digits_is_settled_or_refused() {
     gives '{a=0.5/625.3/1250.0}' 'a;0,5\na;1.250\n'
     gives '{a=0.5/0.9/1.3}' 'a;0,5\na;1,250\n'
     gives '{a=1250.0/500625.0/1000000.0}' 'a,"1,250"\na,"1,000,000"\n'
-    gives '{a=1.3/1.3/1.3}' 'a;1.250\n'
+    gives '{a=1250.0/1250.0/1250.0, b=2500000.0/2500000.0/2500000.0}' 'a;1.250\nb;2.500.000\n'
+    gives '{a=1.3/5.1/9.0}' 'a;1.250\na;9\n' 2>log
+    expect_text log 'add --decimal-mark ,'
     gives '{a=1.3/625.6/1250.0}' 'a;1.250\na;1,250\n' --decimal-mark ,
     refuses 'line 2: the value does not have the --decimal-mark' 'a;1\na;1.5\n' --decimal-mark ,
     refuses 'both points and commas' 'a;0,5\na;0.5\na;1.250\n'
@@ -162,6 +164,8 @@ test_the_columns_of_a_wide_table_are_chosen_by_name_or_number() {
     gives "$CLEAN" "$table" --name-column 2 --value-column 4 --header
     gives "$CLEAN" '12;x;Bern;\n7,5;y;Oslo;\n-1;z;Bern;\n' --name-column 3 --value-column 1
     gives "$CLEAN" 't\tcity\n12\tBern\n7.5\tOslo\n-1\tBern\n' --value-column t
+    gives '{x=2.0/2.0/2.0}' 'a|1|2\nx|2|3\n' --name-column a --value-column 2 2>log
+    expect_text log 'has numbers as headers'
     gives '{}' 'a,b,c\n' --name-column a --value-column c
     refuses "5 columns; choose two with --name-column and --value-column. Its columns are 1 '', 2 'City'," \
         "$table" --skip-bad
@@ -170,6 +174,17 @@ test_the_columns_of_a_wide_table_are_chosen_by_name_or_number() {
     refuses 'line 6: the row has more or fewer fields' "${table}3,New, York,x,1,2\n" --name-column City --value-column 4
     refuses "several columns 'b'" 'a,b,b\nx,1,2\n' --name-column a --value-column b
     refuses 'the header has fewer fields' 'a,b,c\n1,x,2,3\n2,y,4,5\n' --name-column a --value-column b
+}
+
+test_a_wide_table_may_have_line_breaks_in_its_quoted_fields() {
+    local columns=(--name-column name --value-column v)
+    gives '{a=1.0/1.0/1.0, b=2.0/2.0/2.0}' 'name,"a\r\nnote",v\r\na,"two\r\nc,lines,7\r\n""x""",1\r\nb,x,2' "${columns[@]}"
+    refuses 'line 4: the value is empty' 'name,note,v\na,"two\nlines",1\nb,x,\n' "${columns[@]}"
+    export SPILLGRAM_CHUNK_BYTES=1100000
+    { echo name,note,v && seq -f $'a,"one\nb,%.0f,5\nthree",1' 100000; } >rows.txt
+    expect_equal 'a,1.0,1.0,1.0,100000' "$(stats --input rows.txt --format csv "${columns[@]}" | sed 1d)"
+    { echo name,note,v && seq -f 'a,%.0f,1' 200000 && printf 'a,,\na,"one\nb,x,5\nthree",1\n'; } >rows.txt
+    expect_failure 1 'line 200003: a quoted field' stats --input rows.txt --skip-bad "${columns[@]}"
 }
 
 test_a_bad_row_is_named_with_its_file_line_and_cause() {

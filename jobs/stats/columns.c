@@ -48,7 +48,7 @@ static size_t column_in(struct text header, const struct row_format *format, con
 static struct text first_table_line(struct text head, const struct row_format *format)
 {
     for (const char *cursor = head.bytes; cursor < text_end(head);) {
-        struct text line = line_next(&cursor, text_end(head));
+        struct text line = record_next(&cursor, text_end(head), format->separator);
         struct field_count count = line_count_fields(line, format->separator);
         if (count.all >= format->least_columns && count.filled >= 2)
             return line;
@@ -77,7 +77,7 @@ static struct text find_header(struct text head, const struct row_format *format
     struct text likeliest = text_of("");
     size_t lines = 0;
     for (const char *cursor = head.bytes; cursor < text_end(head) && lines < MOST_HEADER_LINES;) {
-        struct text line = line_next(&cursor, text_end(head));
+        struct text line = record_next(&cursor, text_end(head), format->separator);
         size_t found = 0;
         for (size_t i = 0; i < 2; i++)
             found += !flags[i] || column_in(line, format, flags[i]) != ABSENT;
@@ -129,4 +129,13 @@ char *columns_choose(struct text head, const struct dialect_flags *flags, struct
     if (format->name_column == format->value_column)
         return refuse(format_string("--name-column and --value-column are the same"), head, format);
     return NULL;
+}
+
+bool column_number_is_other_heading(const struct dialect *dialect, const char *flag)
+{
+    size_t numbered = flag ? column_numbered(flag, dialect->format.most_columns) : ABSENT;
+    size_t named = numbered == ABSENT
+                       ? ABSENT
+                       : find_name(dialect->header, dialect->format.separator, flag, strncmp);
+    return named != ABSENT && named != numbered;
 }

@@ -10,6 +10,7 @@
 
 enum {
     TEXT_SAMPLE_BYTES = 4096,
+    MARK_SAMPLE_BYTES = 64 << 10,
 };
 
 /* The whole lines among the first FILE_HEAD_BYTES. */
@@ -24,18 +25,30 @@ static struct text head_of(struct text file)
     return (struct text){file.bytes, length};
 }
 
-/* Rows are parsed for this only if they hold a comma that is no separator, which most files lack.
- */
+/* Most files have no comma but as a separator, and then a sample will do. */
 static char settle_decimal_mark(struct text body, const struct row_format *format)
 {
     bool has_comma = memchr(body.bytes, format->separator == ',' ? '"' : ',', body.length);
+    const char *limit =
+        body.bytes + (has_comma ? body.length : min_u64(body.length, MARK_SAMPLE_BYTES));
     struct row *row = allocate(1, sizeof *row);
     unsigned evidence = 0;
-    for (const char *cursor = body.bytes; has_comma && cursor < text_end(body);)
-        if (row_parse(line_next(&cursor, text_end(body)), format, row) == FAULT_NONE)
+    for (const char *cursor = body.bytes; cursor < limit;)
+        if (row_parse(record_next(&cursor, text_end(body), format->separator), format, row) ==
+            FAULT_NONE)
             evidence |= row->value.evidence;
     free(row);
     return number_settle_mark(evidence);
+}
+
+static bool has_multiline_rows(struct text head, char separator)
+{
+    for (const char *cursor = head.bytes; cursor < text_end(head);) {
+        struct text record = record_next(&cursor, text_end(head), separator);
+        if (line_total(record.bytes, text_end(record)) > 1)
+            return true;
+    }
+    return false;
 }
 
 static bool lines_are_blank(struct text text, char separator)
@@ -77,6 +90,8 @@ struct dialect dialect_detect(struct text file, const struct dialect_flags *flag
         dialect.refusal = refuse_split_numbers(head);
     if (dialect.refusal)
         return dialect;
+    dialect.has_multiline_rows =
+        dialect.format.most_columns > 2 && has_multiline_rows(head, separator);
     preamble_skip(&dialect, file, head, flags->has_header);
     dialect.preamble = (struct text){file.bytes, dialect.body_offset};
     struct text body = {text_end(dialect.preamble),

@@ -23,6 +23,9 @@ struct dialect {
     struct row_format format;
     char line_end; /* the last byte of the first row's line; other lines may end otherwise */
     bool has_crlf;
+    /* Rows hold line breaks. A slice may then start inside a row, so the first reads all the file.
+     */
+    bool has_multiline_rows;
     size_t body_offset;     /* every line from here on must be a row, or blank, or one from above */
     uint64_t skipped_lines; /* comments, title and header above the body */
     struct text last_skipped, first_row;

@@ -54,8 +54,10 @@ bool fields_take_quoted(struct fields *fields, struct field *field)
     const char *start = ++fields->cursor, *quote;
     for (;;) {
         quote = memchr(fields->cursor, '"', (size_t)(fields->end - fields->cursor));
-        if (!quote)
+        if (!quote) {
+            fields->cursor = start;
             return false;
+        }
         fields->cursor = quote + 1;
         if (fields->cursor == fields->end || *fields->cursor != '"')
             break;
@@ -93,4 +95,39 @@ struct text line_field(struct text line, char separator, size_t column)
             break;
     }
     return text_of("");
+}
+
+static bool is_line_end(const char *at, const char *end)
+{
+    return at == end || *at == '\n' || *at == '\r';
+}
+
+/* Where a record of three or more fields ends, or NULL. */
+static const char *find_record_end(struct fields fields)
+{
+    for (size_t count = 1;; count++, fields.cursor++) {
+        struct field field;
+        fields_skip_padding(&fields);
+        const char *start = fields.cursor;
+        if (start < fields.end && *start == '"' && !fields_take_quoted(&fields, &field) &&
+            (fields.cursor == start + 1 || !is_line_end(fields.cursor, fields.end)))
+            return NULL;
+        while (!is_line_end(fields.cursor, fields.end) && *fields.cursor != fields.separator)
+            fields.cursor++;
+        if (is_line_end(fields.cursor, fields.end))
+            return count >= 3 ? fields.cursor : NULL;
+    }
+}
+
+struct text record_next(const char **cursor, const char *end, char separator)
+{
+    struct text line = line_next(cursor, end);
+    if (!memchr(line.bytes, '"', line.length))
+        return line;
+    const char *stop = find_record_end((struct fields){line.bytes, end, separator});
+    if (!stop || stop <= text_end(line))
+        return line;
+    *cursor = stop;
+    line_next(cursor, end);
+    return text_between(line.bytes, stop);
 }

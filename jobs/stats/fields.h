@@ -23,6 +23,9 @@ struct field_count {
 
 /* Returns the line at `*cursor`, without a BOM before it, and moves past its LF, CRLF or CR. */
 struct text line_next(const char **cursor, const char *end);
+/* The same, but in a table of three or more columns it goes on over line breaks in quoted fields.
+ */
+struct text record_next(const char **cursor, const char *end, char separator);
 uint64_t line_total(const char *start, const char *end);
 /* The start of a line, with nothing in it that could steer a terminal. The caller frees it. */
 char *line_excerpt(struct text line);

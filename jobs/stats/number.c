@@ -203,7 +203,7 @@ enum fault number_parse(struct text text, struct decimal_mark decimal, struct nu
         return FAULT_NOT_A_NUMBER;
     if (decimal.is_given && numeral.evidence & (decimal.mark == '.' ? SHOWS_COMMA : SHOWS_POINT))
         return FAULT_OTHER_MARK;
-    number->evidence = numeral.evidence;
+    number->evidence = numeral.evidence || decimal.is_given ? numeral.evidence : SHOWS_NO_MARK;
     return evaluate(&numeral, number) ? FAULT_NONE : FAULT_TOO_MANY_DIGITS;
 }
 

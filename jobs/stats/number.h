@@ -12,6 +12,7 @@ enum mark_evidence {
     SHOWS_THOUSANDS_COMMA = 4,
     ASSUMES_POINT = 8,
     ASSUMES_COMMA = 16,
+    SHOWS_NO_MARK = 32,
 };
 
 struct decimal_mark {

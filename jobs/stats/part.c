@@ -76,6 +76,7 @@ void part_put_receipt(struct block_writer *writer, const struct receipt *receipt
     block_writer_put_number(writer, receipt->starts_file);
     block_writer_put_number(writer, receipt->lines);
     block_writer_put_number(writer, receipt->mark_evidence);
+    block_writer_put_number(writer, receipt->has_open_quote);
     block_writer_put_number(writer, receipt->bad_rows);
     if (receipt->bad_rows) {
         block_writer_put_number(writer, receipt->first_bad_line);
@@ -97,6 +98,7 @@ bool part_get_receipt(struct block_reader *reader, struct receipt *receipt)
     receipt->starts_file = block_reader_get_number(reader);
     receipt->lines = block_reader_get_number(reader);
     receipt->mark_evidence = (unsigned)block_reader_get_number(reader);
+    receipt->has_open_quote = block_reader_get_number(reader);
     receipt->bad_rows = block_reader_get_number(reader);
     if (receipt->bad_rows) {
         receipt->first_bad_line = block_reader_get_number(reader);

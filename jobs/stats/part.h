@@ -4,8 +4,8 @@
  *   the last section             a receipt for each slice that the task read, in order
  *
  *   record    length, name, count, min, the sum's tail; if count > 1 also max, sum and the sum's
- * wraps receipt   file name, whether it starts the file, lines, its decimal marks, bad rows, and if
- *             there are any, the line of the first within the slice and what is wrong with it
+ * wraps receipt   file name, whether it starts the file, lines, its decimal marks, an open quote,
+ * bad rows, and if there are any, the line of the first within the slice and what is wrong with it
  *
  * Numbers are varints. An amount is twice its zigzag count of millionths or, where that will not
  * do, 1 and its 16 bytes. */
@@ -29,6 +29,7 @@ struct receipt {
     bool starts_file;
     uint64_t lines;         /* not final if the task stopped at a bad row */
     unsigned mark_evidence; /* see number.h */
+    bool has_open_quote;    /* in a wide table, where it cannot be skipped */
     uint64_t bad_rows;
     uint64_t first_bad_line; /* from 1 */
     char *first_bad_cause;

@@ -149,7 +149,7 @@ static void set_header(struct dialect *dialect, const struct candidate *line)
 static struct candidate take_candidate(const char **cursor, const char *end,
                                        const struct row_format *format)
 {
-    struct text line = line_next(cursor, end);
+    struct text line = record_next(cursor, end, format->separator);
     return (struct candidate){line,
                               line_field(line, format->separator, format->name_column),
                               line_field(line, format->separator, format->value_column),

@@ -139,7 +139,7 @@ struct table_width table_width_of(struct text head, char separator)
     size_t sampled = 0;
     for (const char *cursor = head.bytes;
          cursor < text_end(head) && sampled < WIDTH_SAMPLE_LINES;) {
-        struct text line = line_next(&cursor, text_end(head));
+        struct text line = record_next(&cursor, text_end(head), separator);
         counts[sampled] = line_count_fields(line, separator);
         sampled += !line_is_comment(line) && counts[sampled].filled;
     }
@@ -165,13 +165,13 @@ char separator_detect(struct text head, bool has_chosen_columns)
     struct table_width best = table_width_of(head, separator);
     if (!has_chosen_columns && best.used == 2 && best.lines)
         return separator;
-    for (size_t i = 0; i < LENGTH_OF(SEPARATORS); i++) {
-        struct table_width width = table_width_of(head, SEPARATORS[i]);
+    for (const char *other = ";\t,|"; *other; other++) {
+        struct table_width width = table_width_of(head, *other);
         bool outvotes_first_row = !best.lines && width.lines > 2;
         if (width.lines > best.lines &&
             (has_chosen_columns || width.used > 2 || outvotes_first_row)) {
             best = width;
-            separator = SEPARATORS[i];
+            separator = *other;
         }
     }
     return separator;

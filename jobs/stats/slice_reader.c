@@ -3,6 +3,8 @@
 #include "common/memory.h"
 #include "common/progress.h"
 
+#include <stdlib.h>
+
 /* After each stretch the reader reports its progress and lets go of the pages behind it. */
 enum {
     STRETCH_BYTES = 16 << 20
@@ -38,9 +40,15 @@ bool slice_reader_has_stopped(const struct slice_reader *reader)
 static void note_bad_row(struct slice_reader *reader, enum fault fault, struct text line)
 {
     const struct dialect *dialect = &reader->dialect;
-    if (fault == FAULT_BLANK || dialect_repeats_preamble(dialect, line) ||
-        reader->receipt.bad_rows++)
+    if (fault == FAULT_BLANK || dialect_repeats_preamble(dialect, line))
         return;
+    /* The rest of a quoted field could pass for rows. */
+    bool is_fatal = fault == FAULT_QUOTES && dialect->format.most_columns > 2 &&
+                    !reader->receipt.has_open_quote;
+    reader->receipt.has_open_quote |= is_fatal;
+    if (reader->receipt.bad_rows++ && !(is_fatal && reader->skip_bad))
+        return;
+    free(reader->receipt.first_bad_cause);
     bool is_first = line.bytes == dialect->first_row.bytes;
     reader->receipt.first_bad_line = reader->receipt.lines;
     reader->receipt.first_bad_cause =
@@ -61,8 +69,12 @@ static const char *read_line(struct slice_reader *reader, const char *start, con
     if (!reader->cut_line || !reader->cut_line(start, end, &dialect->format, &cut) ||
         row_parse_fields(cut.name, cut.value, &dialect->format, row) != FAULT_NONE) {
         cut.next = start;
-        cut.line = line_next(&cut.next, end);
+        cut.line = dialect->has_multiline_rows
+                       ? record_next(&cut.next, end, dialect->format.separator)
+                       : line_next(&cut.next, end);
         fault = row_parse(cut.line, &dialect->format, row);
+        if (dialect->has_multiline_rows)
+            reader->receipt.lines += line_total(start, cut.next) - 1;
         reader->general_lines++;
     }
     reader->receipt.lines++;

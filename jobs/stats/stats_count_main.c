@@ -2,6 +2,7 @@
 #include "common/memory.h"
 #include "common/options.h"
 #include "common/task_report.h"
+#include "jobs/stats/columns.h"
 #include "jobs/stats/separator.h"
 #include "jobs/stats/slice_reader.h"
 
@@ -96,7 +97,14 @@ static struct receipt read_slice(struct slice_reader *reader, const struct slice
         note_skipped_lines(notes, &dialect, slice->name);
     if (slice->offset == 0 && dialect.doubt)
         note_doubt(notes, &dialect, slice->name);
-    struct receipt receipt = slice_reader_read(reader, &file, &dialect, slice);
+    if (slice->offset == 0 && (column_number_is_other_heading(&dialect, flags->name_column) ||
+                               column_number_is_other_heading(&dialect, flags->value_column)))
+        task_report_add_warning(
+            "%s has numbers as headers; a number in a flag counts the columns from 1", slice->name);
+    struct slice rows = *slice;
+    if (dialect.has_multiline_rows)
+        rows.length = slice->offset == 0 ? file.length : 0;
+    struct receipt receipt = slice_reader_read(reader, &file, &dialect, &rows);
     mapped_file_close(&file);
     return receipt;
 }

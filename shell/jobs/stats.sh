@@ -74,7 +74,9 @@ result_file() {
 }
 
 stats_tasks() {
-    local chunk result parts=() policy=() reading=()
+    local chunk result parts=() policy=() reading=() remote=(--remote)
+    # In a wide table a task may have to read past its slices; see dialect.h.
+    [[ -z $HOSTS_FILE || -z $name_column || -z $value_column ]] || remote=()
     result=$(result_file)
     ! $skip_bad || policy=(--skip-bad)
     [[ -z $delimiter ]] || reading=("--delimiter=$delimiter")
@@ -95,7 +97,7 @@ stats_tasks() {
     split_inputs --chunk-bytes "$chunk_bytes" --cut-at-cr
     for ((chunk = 0; chunk < CHUNK_COUNT; chunk++)); do
         parts+=("parts/$chunk")
-        task "count-$chunk" --stage count --remote --chunk "$chunk" --reads-heads \
+        task "count-$chunk" --stage count "${remote[@]}" --chunk "$chunk" --reads-heads \
             --out "parts/$chunk" --tune "--memory=$TASK_MEMORY" \
             -- stats-count --output "parts/$chunk" "${reading[@]}" "${policy[@]}"
     done

@@ -15,19 +15,31 @@ struct inventory {
     size_t run_count, run_capacity;
     uint64_t lines_before;  /* in the file of the next receipt, unless that starts a new one */
     unsigned mark_evidence; /* likewise */
+    bool may_have_thousands;
     uint64_t bad_rows;
     char *first_bad_row, *file_with_both_marks;
 };
+
+static void end_file(struct inventory *inventory)
+{
+    inventory->may_have_thousands |= inventory->mark_evidence == (ASSUMES_POINT | SHOWS_NO_MARK);
+    inventory->lines_before = inventory->mark_evidence = 0;
+}
 
 static void add_receipts(struct inventory *inventory, struct block_section section)
 {
     struct block_reader reader = block_reader_open(section);
     for (struct receipt receipt; part_get_receipt(&reader, &receipt); receipt_free(&receipt)) {
         if (receipt.starts_file)
-            inventory->lines_before = inventory->mark_evidence = 0;
+            end_file(inventory);
         inventory->mark_evidence |= receipt.mark_evidence;
         if (number_marks_conflict(inventory->mark_evidence) && !inventory->file_with_both_marks)
             inventory->file_with_both_marks = format_string("%s", receipt.file_name);
+        if (receipt.has_open_quote)
+            fail("%s, line %" PRIu64
+                 ": %s; line breaks in quotes are read only if a file's first MiB has one",
+                 receipt.file_name, inventory->lines_before + receipt.first_bad_line,
+                 receipt.first_bad_cause);
         if (receipt.bad_rows && !inventory->bad_rows)
             inventory->first_bad_row = format_string(
                 "%s, line %" PRIu64 ": %s", receipt.file_name,
@@ -58,6 +70,9 @@ static void print_report(const struct inventory *inventory, const struct printer
         task_report_add_warning("skipped %" PRIu64 " bad row%s; the first is in %s",
                                 inventory->bad_rows, inventory->bad_rows == 1 ? "" : "s",
                                 inventory->first_bad_row);
+    if (inventory->may_have_thousands)
+        task_report_add_warning("values such as 1.250 stand among whole numbers, and were read as "
+                                "1.25; if the point marks thousands, add --decimal-mark ,");
     if (printer->invalid_names)
         task_report_add_warning("%" PRIu64 " name%s not valid UTF-8; if the input is in another "
                                 "encoding, name it with --encoding",
@@ -113,6 +128,7 @@ int main(int argc, char **argv)
     struct inventory inventory = {0};
     for (size_t i = 0; i < parts.count; i++)
         add_part(&inventory, parts.items[i]);
+    end_file(&inventory);
     if (inventory.bad_rows && !skip_bad)
         fail("%s; mend it, or add --skip-bad to skip such rows", inventory.first_bad_row);
     if (inventory.file_with_both_marks)
