@@ -2,7 +2,6 @@
 
 #include "common/backoff/import.h"
 #include "common/pack/writer.h"
-#include "common/text/tokenizer.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -55,19 +54,15 @@ static char *make_scratch(void)
     return path;
 }
 
-struct buffer arpa_pack_build(const char *path, const char *tokenizer)
+struct buffer arpa_pack_build(const char *path, const struct text_settings *text)
 {
-    const struct text_settings settings = text_settings_named(tokenizer ? tokenizer : "whitespace");
-    if (settings.kind == TOKENIZER_LEGACY)
-        fail_usage("an ARPA file has sentence markers, so --tokenizer must be words or whitespace");
     char rules[TEXT_SETTINGS_BYTES];
     char *directory = make_scratch(), *prefix = format_string("%s/model", directory);
-    arpa_import(
-        &(struct import_settings){.path = path,
-                                  .tokenizer = spillgram_text_settings_format(&settings, rules),
-                                  .prefix = prefix,
-                                  .part_count = 1,
-                                  .memory_bytes = SORT_MEMORY_BYTES});
+    arpa_import(&(struct import_settings){.path = path,
+                                          .tokenizer = spillgram_text_settings_format(text, rules),
+                                          .prefix = prefix,
+                                          .part_count = 1,
+                                          .memory_bytes = SORT_MEMORY_BYTES});
 
     struct description description = description_open(prefix);
     const struct pack_shape exact = {

@@ -3,8 +3,9 @@
 #define QUERY_ARPA_PACK_H
 
 #include "common/buffer.h"
+#include "lib/text/settings.h"
 
-/* `tokenizer` is a user's name for one, or NULL. The caller frees the bytes. */
-struct buffer arpa_pack_build(const char *path, const char *tokenizer);
+/* The caller frees the bytes. */
+struct buffer arpa_pack_build(const char *path, const struct text_settings *text);
 
 #endif

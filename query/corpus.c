@@ -5,11 +5,18 @@
 #include "common/utf8.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
+/* Without the file that stdout is, or `score` would read what it has printed. */
 static void add_path(void *paths, const char *path, const char *name)
 {
-    (void)name;
-    string_list_add(paths, format_string("%s", path));
+    struct stat file, output;
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode) || fstat(STDOUT_FILENO, &output) != 0 ||
+        file.st_dev != output.st_dev || file.st_ino != output.st_ino)
+        string_list_add(paths, format_string("%s", path));
+    else
+        warning("left out %s, which is also the output", name);
 }
 
 struct string_list corpus_list_files(const struct model *model, const struct string_list *arguments)
@@ -18,6 +25,8 @@ struct string_list corpus_list_files(const struct model *model, const struct str
     input_walk(
         &(struct input_walk){.visit = add_path, .context = &paths, .out_directory = model->path},
         arguments);
+    if (paths.count == 0)
+        fail_usage("the output is the only input; send it to another file");
     return paths;
 }
 

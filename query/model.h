@@ -13,7 +13,8 @@
 
 struct model_request {
     const char *path;
-    const char *tokenizer; /* for an ARPA file; may be NULL */
+    const char *tokenizer, *locale, *letter_case; /* for an ARPA file; may be NULL */
+    bool emoji;
     size_t cache_bytes;
     bool wants_capped_tables;
 };
@@ -23,7 +24,13 @@ struct model_request {
     {"--model MODEL", OPTION_TEXT, &(request).path, REQUIRED,                                      \
      "a run's --out-dir, a pack, or an ARPA file"},                                                \
     {"--tokenizer NAME", OPTION_TEXT, &(request).tokenizer, OPTIONAL,                              \
-     "words or whitespace: how an ARPA file reads text (whitespace)"}
+     "words or whitespace: how an ARPA file reads text (whitespace)"},                              \
+    {"--locale TAG", OPTION_TEXT, &(request).locale, OPTIONAL,                                     \
+     "with --tokenizer words: the language's rules"},                                              \
+    {"--emoji", OPTION_FLAG, &(request).emoji, OPTIONAL,                                           \
+     "with --tokenizer words: each emoji is a word"},                                              \
+    {"--case lower|usual|keep", OPTION_TEXT, &(request).letter_case, OPTIONAL,                     \
+     "usual suggests \"London\"; keep is for --tokenizer words (the model's own)"}
 // clang-format on
 
 /* The words before a place in a sentence. */

@@ -205,9 +205,10 @@ struct model *pack_model_open(const struct model_request *request)
     return &wrap(pack, request->path, request->cache_bytes)->model;
 }
 
-struct model *pack_model_from_arpa(const struct model_request *request)
+struct model *pack_model_from_arpa(const struct model_request *request,
+                                   const struct text_settings *text)
 {
-    const struct buffer built = arpa_pack_build(request->path, request->tokenizer);
+    const struct buffer built = arpa_pack_build(request->path, text);
     spillgram_model *pack;
     check(request->path, spillgram_open_memory(built.bytes, built.length, &pack));
     struct pack_model *self = wrap(pack, request->path, request->cache_bytes);

@@ -7,6 +7,7 @@
 
 /* NULL if the file is no pack. */
 struct model *pack_model_open(const struct model_request *request);
-struct model *pack_model_from_arpa(const struct model_request *request);
+struct model *pack_model_from_arpa(const struct model_request *request,
+                                   const struct text_settings *text);
 
 #endif

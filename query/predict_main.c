@@ -13,7 +13,7 @@ static const uint64_t MODELS_OWN = UINT64_MAX;
 struct flags {
     struct model_request model;
     uint64_t top;
-    const char *prefix, *letter_case, *history;
+    const char *prefix, *history;
     bool completes, json;
     struct string_list operands;
 };
@@ -106,11 +106,9 @@ static bool load_saved_history(struct keyboard *keyboard, const char *path)
 
 static void check_flags(const struct flags *flags)
 {
-    const char *letter_case = flags->letter_case, *history = flags->history;
+    const char *history = flags->history;
     if (flags->top != MODELS_OWN)
         options_check_range("--top", flags->top, 1, MAX_WORDS);
-    if (letter_case && strcmp(letter_case, "lower") != 0 && strcmp(letter_case, "usual") != 0)
-        fail_usage("--case must be lower or usual, not '%s'", letter_case);
     if (flags->prefix && strpbrk(flags->prefix, " \t"))
         fail_usage("--prefix takes the start of one word; give the words before it as TEXT");
     if (flags->prefix && flags->completes)
@@ -133,8 +131,6 @@ int main(int argc, char **argv)
          "only words that start with these"},
         {"--history FILE", OPTION_TEXT, &flags.history, OPTIONAL,
          "learn from this text, which the user typed before"},
-        {"--case lower|usual", OPTION_TEXT, &flags.letter_case, OPTIONAL,
-         "usual gives \"I\" and \"London\" (as the model was built)"},
         JSON_OPTION(flags.json),
     };
     const struct command_spec command = {
@@ -155,8 +151,6 @@ int main(int argc, char **argv)
         fail("%s has the fast layout, which only scores; build it with --pack-layout small to "
              "predict",
              model->path);
-    if (flags.letter_case)
-        model->usual_case = strcmp(flags.letter_case, "usual") == 0;
     if (flags.top == MODELS_OWN)
         flags.top = model->default_top;
     struct keyboard keyboard = keyboard_open(model, flags.history);

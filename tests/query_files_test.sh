@@ -73,9 +73,65 @@ test_what_is_no_model_is_named() {
     sample_models
     head -c 2000 small.sgm >cut.sgm
     expect_failure 1 'cut.sgm: ' "$BIN/predict" --model cut.sgm a
+    expect_failure 1 'is a pack, which is mapped' "$BIN/predict" --model <(gzip <small.sgm) a
     expect_failure 1 ARPA "$BIN/predict" --model "$SAMPLE" a
     echo 'a b' | spillgram --quiet --input - --out-dir high --order 6 --pack high.sgm
     expect_failure 1 'with --pack FILE' "$BIN/predict" --model high a
+}
+
+test_an_arpa_file_takes_the_flags_that_its_words_were_cut_by() {
+    local rules=(--locale fr_CA --case keep --emoji) phrase='Peut-être Marie vient 😀'
+    echo 'Alors peut-être Marie vient 😀' |
+        spillgram --quiet --input - --out-dir model --no-tables "${rules[@]}" --arpa model.arpa
+    "$BIN/prob" --model model.arpa --tokenizer words "${rules[@]}" --json "$phrase" >actual
+    expect_equal 'peut-être Marie vient 😀 </s>' \
+        "$(jq -r '[.words[] | select(.unknown | not).word] | join(" ")' actual)"
+    "$BIN/prob" --model model --tokenizer words "${rules[@]}" "$phrase" >/dev/null
+    expect_failure 2 'need --tokenizer words' "$BIN/prob" --model model.arpa --locale fr a
+    expect_failure 2 'a tag such as' "$BIN/prob" --model model.arpa --tokenizer words --locale f a
+    expect_failure 2 'is for ARPA files' "$BIN/prob" --model model --locale de a
+}
+
+# ICU cuts the corpus. The library has only the pack's words, and must find the same ones. The start
+# of a word is taken as that, though it could be cut into shorter words.
+test_a_pack_cuts_and_completes_text_without_spaces() {
+    local locale text words typed prefix word model
+    while IFS='|' read -r locale text words typed prefix word; do
+        tr ' ' '\n' <<<"$text" |
+            spillgram --quiet --input - --out-dir "$locale" --no-tables --locale "$locale" --pack pack
+        for model in "$locale" pack; do
+            expect_equal "$words </s>" \
+                "$("$BIN/prob" --model "$model" --json "${words// /}" | jq -r '[.words[].word] | join(" ")')"
+            expect_equal "$prefix $word" "$("$BIN/predict" --model "$model" --complete --json "$typed" |
+                jq -r '"\(.prefix) \(.suggestions[0].word)"')"
+        done
+        expect_equal "$(score --model "$locale" --input - <<<"${words// /}" | cut -f 2,3)" \
+            "$(score --model pack --input - <<<"${words// /}" | cut -f 2,3)"
+    done <<'END'
+ja|私は学生です 本当にありがとう あり が と|私 は 学生 です|本当にありがと|ありがと|ありがとう
+zh|我们喜欢音乐 他们是大学生 大 学|他们 喜欢 音乐|我们是大学|大学|大学生
+th|ฉันมีน้ำ คุณมาโรงเรียน ตลาด ต ลา|คุณ มี น้ำ|ฉันมาตลา|ตลา|ตลาด
+END
+}
+
+test_score_never_reads_what_it_prints() {
+    write_arpa
+    mkdir texts
+    echo 'Ab ba' >texts/a
+    score --model model.arpa --input texts --workers 1 --max-perplexity 9 >texts/kept 2>stderr
+    expect_same_file texts/a texts/kept
+    expect_text stderr 'left out texts/kept'
+    expect_failure 2 'the only input' bash -c '"$0" --model model.arpa --input texts/a >>texts/a' "$BIN/score-text"
+}
+
+test_a_model_among_the_texts_is_left_out_however_it_was_saved() {
+    write_arpa
+    mkdir texts
+    echo 'Ab ba' >texts/a
+    { echo 'Made by some toolkit' && sed 's/$/\r/' model.arpa; } >texts/commented
+    xz <model.arpa >texts/model.arpa.xz
+    expect_equal $'-0.875000\t3\t0\t1.9573' "$(score --model model.arpa --input texts 2>stderr)"
+    expect_text stderr 'left out 2 files of a model'
 }
 
 test_each_skipped_field_costs_what_an_unknown_word_costs() {

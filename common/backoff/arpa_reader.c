@@ -113,6 +113,10 @@ static void find_header(struct arpa_reader *reader)
         if (line_is(reader, "iARPA") || take_keyword(&reader->line, "qARPA"))
             arpa_reader_fail(reader, "this is a private format of IRSTLM, not ARPA; convert it "
                                      "with compile-lm --text=yes");
+        if (reader->line_number == 1 && take_keyword(&reader->line, "\x89SGM"))
+            fail("%s is a pack, which is mapped and so cannot be compressed or piped; save it as a "
+                 "plain file first",
+                 reader->name);
         if (take_keyword(&reader->line, "mmap lm http"))
             fail("%s is a binary file of KenLM; give the ARPA file that it was built from",
                  reader->name);

@@ -1,5 +1,6 @@
 #include "common/input/own_files.h"
 
+#include "common/input/compression.h"
 #include "common/input/lines.h"
 #include "common/input/real_path.h"
 #include "common/job/checksummed_file.h"
@@ -17,7 +18,7 @@
 #define PROSE_NAME "clean.txt"
 
 enum {
-    GLANCE_BYTES = 256
+    GLANCE_BYTES = 1024
 };
 
 struct own_directory {
@@ -48,6 +49,25 @@ static bool is_marked(const char *path, const struct stat *status)
            mark.size_bytes == status->st_size && mark.changed_seconds == status->st_mtime;
 }
 
+/* Some toolkits write comments above it. */
+static bool has_arpa_header(struct text rest)
+{
+    while (rest.length > 0)
+        if (line_is(line_trimmed(lines_take(&rest, '\n')), "\\data\\"))
+            return line_starts_with(line_trimmed(rest), "ngram ");
+    return false;
+}
+
+/* A glance into xz, zstd or bzip2 can take as long as reading a small file, so the name decides. */
+static bool is_named_as_compressed_model(const char *path)
+{
+    const struct text stem = compression_without_suffix(path);
+    const char *dot = memrchr(stem.bytes, '.', stem.length);
+    const struct text suffix = text_between(dot ? dot : text_end(stem), text_end(stem));
+    return *text_end(stem) && (line_is(suffix, ".arpa") || line_is(suffix, ".sgm") ||
+                               line_is(suffix, ".combined") || line_is(suffix, ".sqlite"));
+}
+
 /* An ARPA file, a keyboard's word list, a database or a pack; plain or gzipped. */
 static bool starts_as_model(const char *path)
 {
@@ -55,9 +75,9 @@ static bool starts_as_model(const char *path)
     gzFile file = gzopen(path, "rbe");
     int length = file && gzbuffer(file, GLANCE_BYTES) == 0 ? gzread(file, bytes, sizeof bytes) : 0;
     gzclose(file);
-    struct text rest = line_trimmed((struct text){bytes, length > 0 ? (size_t)length : 0});
-    struct text first = lines_take(&rest, '\n');
-    return (line_is(line_trimmed(first), "\\data\\") && line_starts_with(rest, "ngram ")) ||
+    const struct text glance = line_trimmed((struct text){bytes, length > 0 ? (size_t)length : 0});
+    struct text rest = glance, first = lines_take(&rest, '\n');
+    return has_arpa_header(glance) ||
            (line_starts_with(first, "dictionary=") &&
             memmem(first.bytes, first.length, ",locale=", 8)) ||
            (line_starts_with(first, "SQLite format 3") && memchr(first.bytes, 0, first.length)) ||
@@ -140,7 +160,8 @@ enum file_origin own_files_origin(const struct own_files *own, const char *path,
     for (size_t i = 0; real && origin == ORIGIN_USER && i < own->count; i++)
         origin = origin_by_ledger(&own->directories[i], real);
     free(real);
-    return origin == ORIGIN_USER && (is_marked(path, status) || starts_as_model(path))
+    return origin == ORIGIN_USER && (is_marked(path, status) ||
+                                     is_named_as_compressed_model(path) || starts_as_model(path))
                ? ORIGIN_MODEL
                : origin;
 }

@@ -44,6 +44,14 @@ static float lexicon_log10(const void *pack, struct text text, bool after_start)
     return spillgram_step(model, &state, word, &state, NULL);
 }
 
+static float completion_log10(const void *pack, struct text prefix)
+{
+    spillgram_prediction best;
+    size_t count;
+    spillgram_predict(pack, &(spillgram_state){0}, prefix.bytes, prefix.length, 1, &best, &count);
+    return count ? best.log10 : -INFINITY;
+}
+
 spillgram_status spillgram_session_create(const spillgram_model *model, spillgram_session **session)
 {
     if (session)
@@ -57,7 +65,7 @@ spillgram_status spillgram_session_create(const spillgram_model *model, spillgra
     }
     made->model = model;
     spillgram_text_reader_init(&made->reader, &model->text_settings,
-                               &(struct text_lexicon){lexicon_log10, model});
+                               &(struct text_lexicon){lexicon_log10, completion_log10, model});
     *session = made;
     return SPILLGRAM_OK;
 }

@@ -53,7 +53,15 @@ static uint32_t number_word(struct scanner *scanner, struct text raw, unsigned f
 static size_t cut_by_lexicon(struct scanner *scanner, struct text text,
                              uint16_t ends[RUN_MAX_CHARACTERS])
 {
-    return spillgram_cut_by_lexicon(&scanner->source, &reader_of(scanner)->lexicon, text, ends);
+    return spillgram_cut_by_lexicon(&scanner->source, &reader_of(scanner)->lexicon, text, false,
+                                    ends);
+}
+
+static size_t cut_before_unfinished(struct scanner *scanner, struct text text,
+                                    uint16_t ends[RUN_MAX_CHARACTERS])
+{
+    return spillgram_cut_by_lexicon(&scanner->source, &reader_of(scanner)->lexicon, text, true,
+                                    ends);
 }
 
 /* Only the usual spelling was ever counted after <s>, so it is the likeliest there. */
@@ -269,10 +277,14 @@ struct text spillgram_text_reader_start_completing(struct text_reader *reader, s
     if (finished < text.length) {
         spillgram_text_reader_start(reader, text_between(text.bytes + finished, text_end(text)),
                                     TEXT_TYPING);
+        word_cutter *usual_cutter = reader->scanner.cut_words;
+        if (reader->lexicon.log_completion)
+            reader->scanner.cut_words = cut_before_unfinished;
         while (!reader->at_end) {
             reader->count = reader->byte_count = 0;
             take_item(reader);
         }
+        reader->scanner.cut_words = usual_cutter;
         unfinished = text_between(reader->scanner.unfinished, text_end(text));
     }
     text.length -= unfinished.length;

@@ -37,6 +37,8 @@ enum text_mode {
 struct text_lexicon {
     /* The log10 probability of the word alone, or after <s>; -INFINITY if it is no word. */
     float (*log_probability)(const void *model, struct text word, bool after_start);
+    /* That of the likeliest word with this prefix, alone. May be NULL. */
+    float (*log_completion)(const void *model, struct text prefix);
     const void *model;
 };
 

@@ -1,5 +1,7 @@
 #include "lib/text/unspaced.h"
 
+#include <math.h>
+
 enum {
     /* A long stretch is cut a piece at a time. A piece's last words may be cut wrongly, so the
      * next piece begins with them. */
@@ -37,7 +39,7 @@ static size_t find_letters(struct text_source *source, struct text text, uint16_
 }
 
 size_t spillgram_cut_by_lexicon(struct text_source *source, const struct text_lexicon *lexicon,
-                                struct text text, uint16_t ends[RUN_MAX_CHARACTERS])
+                                struct text text, bool completes, uint16_t ends[RUN_MAX_CHARACTERS])
 {
     uint16_t starts[RUN_MAX_CHARACTERS + 1];
     size_t letters = find_letters(source, text, starts);
@@ -51,6 +53,8 @@ size_t spillgram_cut_by_lexicon(struct text_source *source, const struct text_le
         for (size_t to = from + 1; to <= letters && to - from <= LEXICON_MAX_LETTERS; to++) {
             struct text word = text_between(text.bytes + starts[from], text.bytes + starts[to]);
             float score = lexicon->log_probability(lexicon->model, word, false) + best[to];
+            if (completes && to == letters)
+                score = fmaxf(score, lexicon->log_completion(lexicon->model, word));
             if (score > best[from]) {
                 best[from] = score;
                 lengths[from] = (uint8_t)(to - from);

@@ -9,8 +9,10 @@ void spillgram_take_unspaced(struct scanner *scanner);
 /* Whether a run has more such letters than nearly any one word has. */
 bool spillgram_looks_unsegmented(struct text_source *source, struct text run);
 /* Does a word_cutter's job: finds the likeliest words, each taken alone. Letters that are in none
- * of the lexicon's words stay together. */
+ * of the lexicon's words stay together. If `completes`, the last may be only the start of a word.
+ */
 size_t spillgram_cut_by_lexicon(struct text_source *source, const struct text_lexicon *lexicon,
-                                struct text text, uint16_t ends[RUN_MAX_CHARACTERS]);
+                                struct text text, bool completes,
+                                uint16_t ends[RUN_MAX_CHARACTERS]);
 
 #endif

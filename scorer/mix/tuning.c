@@ -68,7 +68,7 @@ static void read_tokens(struct tuner *tuner)
     const struct tuning_settings *settings = tuner->settings;
     struct text_reader *reader = allocate(1, sizeof *reader);
     spillgram_text_reader_init(reader, &settings->text,
-                               &(struct text_lexicon){log_frequency, settings});
+                               &(struct text_lexicon){log_frequency, NULL, settings});
     struct input_reader *input = input_open(settings->path, &settings->input);
     for (struct input_block block; input_next_text(input, &block); progress_tick()) {
         if (block.at_file_start)

@@ -248,7 +248,7 @@ static float small_model(const void *model, struct text word, bool after_start)
 
 static void a_lexicon_cuts_unspaced_text_and_spells_a_first_word(void)
 {
-    const struct text_lexicon lexicon = {small_model, NULL};
+    const struct text_lexicon lexicon = {.log_probability = small_model};
     init_reader("words-2,locale=ja", &lexicon);
     spillgram_text_reader_start(&reader, TEXT("東京都ぬぬ東京"), TEXT_WHOLE);
     CHECK(reader_gives("<s> 東 京都 ぬぬ 東京 </s>"));
