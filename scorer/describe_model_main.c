@@ -25,7 +25,7 @@ static void append_word(void *words, struct text word)
     json_array_append_new(words, json_string_lossy(word.bytes, word.length));
 }
 
-static json_t *list_excluded(const char *path)
+static json_t *list_words(const char *path)
 {
     json_t *words = json_array();
     if (path)
@@ -53,7 +53,10 @@ static json_t *describe(const struct merged_model *model, const struct descripti
                   (json_int_t)suggestions->min_ngram_count, "max_size",
                   flags->max_size ? json_integer((json_int_t)flags->max_size) : NULL, "case",
                   text.keep_case ? "keep" : letter_case, "excluded_words",
-                  list_excluded(suggestions->excluded_path));
+                  list_words(suggestions->excluded_path));
+    if (suggestions->offensive_path)
+        json_object_set_new(description, "offensive_words",
+                            list_words(suggestions->offensive_path));
     free(model_id);
     return description;
 }

@@ -1,7 +1,7 @@
 #include "scorer/excluded_words.h"
 
 #include "common/bit_set.h"
-#include "common/task_report.h"
+#include "lib/model/listing.h"
 
 #include <stdlib.h>
 
@@ -25,18 +25,18 @@ static uint64_t *find_listed(const struct word_list *list, struct text_settings 
     uint64_t *found = bit_set_create(vocabulary->size);
     for (size_t i = 0; i < list->count; i++)
         bit_set_add(found, vocabulary_find(vocabulary, list->words[i]));
-    const struct text_settings folding = in_lower_case(settings);
     for (word_id id = 1; id <= vocabulary->size && settings.keep_case; id++) {
         char buffer[TEXT_FOLDED_BYTES];
         if (word_list_has(list,
-                          spillgram_text_fold(&folding, vocabulary_word(vocabulary, id), buffer)))
+                          spillgram_barred_form(settings, vocabulary_word(vocabulary, id), buffer)))
             bit_set_add(found, id);
     }
     return found;
 }
 
-void excluded_words_write(const char *path, struct string_list lists, struct text_settings settings,
-                          const struct vocabulary *vocabulary)
+struct list_tally excluded_words_write(const char *path, struct string_list lists,
+                                       struct text_settings settings,
+                                       const struct vocabulary *vocabulary)
 {
     struct word_list list = word_list_open_all(lists, in_lower_case(settings));
     uint64_t *found = find_listed(&list, settings, vocabulary), found_count = 0;
@@ -55,12 +55,10 @@ void excluded_words_write(const char *path, struct string_list lists, struct tex
             block_writer_put_text(&writer, vocabulary_word(vocabulary, id));
     block_writer_end_section(&writer);
     block_writer_commit(&writer);
-    task_report_add_total("excluded_words", found_count);
-    if (found_count == 0)
-        task_report_add_warning("none of the %zu words in --exclude-words occurs in the text",
-                                list.count);
+    const struct list_tally tally = {list.count, found_count};
     free(found);
     word_list_free(&list);
+    return tally;
 }
 
 static struct block_reader open_section(const char *path, enum section section)
@@ -89,4 +87,27 @@ void excluded_words_visit(const char *path, void (*visit)(void *context, struct 
     while (block_reader_has_record(&reader))
         visit(context, block_reader_get_text(&reader));
     block_reader_close(&reader);
+}
+
+static void append_copy(void *context, struct text word)
+{
+    struct word_list *list = context;
+    list->words = grow_array(list->words, &list->capacity, list->count + 1, sizeof word);
+    char *copy = memcpy(allocate(word.length + 1, 1), word.bytes, word.length);
+    list->words[list->count++] = (struct text){copy, word.length};
+}
+
+static int compare_words(const void *a, const void *b)
+{
+    return text_compare(*(const struct text *)a, *(const struct text *)b);
+}
+
+struct word_list excluded_words_list(struct string_list paths)
+{
+    struct word_list list = {0};
+    for (size_t i = 0; i < paths.count; i++)
+        excluded_words_visit(paths.items[i], append_copy, &list);
+    if (list.count)
+        qsort(list.words, list.count, sizeof *list.words, compare_words);
+    return list;
 }

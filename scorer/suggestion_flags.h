@@ -8,7 +8,7 @@
 struct suggestion_flags {
     uint64_t max_followers, min_bigram_count, min_ngram_count;
     bool usual_case;
-    const char *excluded_path; /* may be NULL */
+    const char *excluded_path, *offensive_path; /* may be NULL */
 };
 
 // clang-format off
@@ -23,11 +23,12 @@ struct suggestion_flags {
      "least support of a longer context (3)"}, \
     {"--usual-case", OPTION_FLAG, &(flags).usual_case, OPTIONAL, \
      "followers are spelled as the corpus mostly does"}, \
-    {"--excluded FILE", OPTION_TEXT, &(flags).excluded_path, OPTIONAL, "from find-excluded"}
+    {"--excluded FILE", OPTION_TEXT, &(flags).excluded_path, OPTIONAL, "from find-excluded"}, \
+    {"--offensive FILE", OPTION_TEXT, &(flags).offensive_path, OPTIONAL, "from find-excluded"}
 // clang-format on
 
 void suggestion_flags_check(const struct suggestion_flags *flags);
-/* A bit set of the markers and the excluded words; release it with free(). */
+/* A bit set of the markers and the excluded and offensive words; release it with free(). */
 uint64_t *suggestion_flags_barred_words(const struct suggestion_flags *flags,
                                         const struct vocabulary *vocabulary);
 

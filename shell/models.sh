@@ -13,7 +13,7 @@ source "$SHELL_DIR/vocabulary.sh"
 readonly MAX_MODELS=64 BYTES_PER_PART=$((24 << 20)) MAX_PARTS=64
 
 TAKES_INPUT=false OUT_DIR_OPTIONAL=true
-model_paths=() model_names=() exclude_words=''
+model_paths=() model_names=() exclude_words='' chosen_words=''
 # By model: the line that inspect-models prints.
 model_facts=()
 memory=() second_core=() excluded_file=() excluded_flag=()
@@ -101,6 +101,7 @@ inspect_models() {
     [[ -z $exclude_words ]] || setting exclude_words "$exclude_words"
     copy_if_pipe exclude_words
     record_vocabulary_settings
+    record_offensive_words
 }
 
 model_is_directory() {
@@ -120,10 +121,10 @@ declare_exclusion_in() {
 # normalize, but under $counts_home. It applies the vocabulary's flags and --exclude-words if
 # $shapes_counts is true, and always the directory's own excluded words.
 declare_counts_of() {
-    local number=$1 home=$counts_home smoothing discount excluded_count shard level
+    local number=$1 home=$counts_home smoothing discount excluded_count offensive_count shard level
     local -a runs=() outputs sources=() arguments=() lists=() own_list=()
-    read -r _ order INPUT_BYTES _ smoothing discount excluded_count max_followers min_bigram_count \
-        <<<"${model_facts[number]}"
+    read -r _ order INPUT_BYTES _ smoothing discount excluded_count offensive_count max_followers \
+        min_bigram_count <<<"${model_facts[number]}"
     # The estimates of disk use start from the size of the text.
     INPUT_BYTES=$((INPUT_BYTES * 4 / (order * order - order)))
     if $shapes_counts; then
@@ -138,7 +139,7 @@ declare_counts_of() {
     done
     task "import-$number" --stage import --source --file "${model_paths[number]}/model.json" \
         "${sources[@]}" "${memory[@]}" \
-        --out "$home"{vocabulary,maps,excluded.txt} "${runs[@]}" \
+        --out "$home"{vocabulary,maps,excluded.txt,offensive.txt} "${runs[@]}" \
         -- import-database "${arguments[@]}" --shards "$SHARDS" --output "$home."
     for shard in "${!runs[@]}"; do
         outputs=()
@@ -155,19 +156,22 @@ declare_counts_of() {
     task "normalize-$number" --stage import --in "${home}vocabulary" "${shard_prefixes[@]/%/.1}" \
         --out "${home}totals" -- normalize --order "$order" --smoothing "$smoothing" --discount "$discount" \
         --vocabulary "${home}vocabulary" --output "${home}totals" --shards "${shard_prefixes[@]}"
+    ((offensive_count == 0)) || inherited_offensive_lists+=("${home}offensive.txt")
     ((excluded_count == 0)) || own_list=("${home}excluded.txt")
     ((${#lists[@]} + ${#own_list[@]} == 0)) ||
         declare_exclusion_in "${home}vocabulary" "${home}excluded" "${lists[@]}" --in "${own_list[@]}" \
             -- find-excluded "${own_list[@]/#/--words=}"
 }
 
-# declare_description_of NUMBER: puts that model's description in use.
+# declare_description_of NUMBER [BIGRAMS_NAME]: puts that model's description in use. Given the
+# name, a directory also gets the model of order 2, as models/NUMBER/BIGRAMS_NAME.
 declare_description_of() {
     local number=$1 counts_home=models/$1/ shapes_counts=false order INPUT_BYTES
     local max_followers min_bigram_count
     local -a shard_prefixes shard_files excluded_file excluded_flag
     if model_is_directory "$number"; then
         declare_counts_of "$number"
+        [[ -z ${2-} ]] || declare_trimmed_counts "$counts_home$2" 2
         declare_trimmed_counts "${counts_home}model$number"
         scratch "${shard_files[@]}"
         return
@@ -179,29 +183,36 @@ declare_description_of() {
         -- import-model --tokenizer "$text_settings" --parts "$SHARDS" --output "$description"
 }
 
-# Applies the vocabulary's flags and --exclude-words to the description in use.
-declare_trimming() {
-    local whole=$description chosen=$description.words part
-    local -a files whole_files excluded_file=() excluded_flag=()
-    vocabulary_is_closed || [[ -n $exclude_words ]] || return 0
+# Chooses among the words of the description in use, and sets $chosen_words.
+declare_choice_of_words() {
+    chosen_words=$description.words
     if vocabulary_is_closed; then
-        chosen=chosen
-        task choose-vocabulary --stage score --in "$whole.words" --out chosen "${vocabulary_sources[@]}" \
-            "${memory[@]}" -- choose-vocabulary --tokenizer "$text_settings" \
-            "${vocabulary_arguments[@]}" --seen "$whole.words" --output chosen
+        task choose-vocabulary --stage score --in "$description.words" --out chosen \
+            "${vocabulary_sources[@]}" "${memory[@]}" -- choose-vocabulary --tokenizer "$text_settings" \
+            "${vocabulary_arguments[@]}" --seen "$description.words" --output chosen
+        chosen_words=chosen
     fi
     [[ -z $exclude_words ]] ||
-        declare_exclusion_in "$chosen" excluded --source --words "$exclude_words" -- find-excluded
+        declare_exclusion_in "$chosen_words" excluded --source --words "$exclude_words" -- find-excluded
+}
+
+# declare_trimming NAME: applies the vocabulary's flags and --exclude-words to the description in
+# use. Every description that a job trims must have the same words.
+declare_trimming() {
+    local whole=$description part
+    local -a files whole_files
+    vocabulary_is_closed || [[ -n $exclude_words ]] || return 0
+    [[ -n $chosen_words ]] || declare_choice_of_words
     for ((part = 0; part < SHARDS; part++)); do
         files_to_read_part "$whole" "$description_order" "$part"
         whole_files=("${files[@]}")
-        [[ $chosen != chosen ]] || whole_files+=(chosen)
-        part_files_of trimmed/model "$description_order" "$part"
-        task "trim-$part" --stage score --remote --in "${whole_files[@]}" "${excluded_file[@]}" \
+        [[ $chosen_words == "$whole.words" ]] || whole_files+=("$chosen_words")
+        part_files_of "trimmed/$1" "$description_order" "$part"
+        task "trim-$1-$part" --stage score --remote --in "${whole_files[@]}" "${excluded_file[@]}" \
             --out "${files[@]}" "${memory[@]}" -- trim-model --description "$whole" \
-            --chosen "$chosen" "${excluded_flag[@]}" --part "$part" --output trimmed/model
+            --chosen "$chosen_words" "${excluded_flag[@]}" --part "$part" --output "trimmed/$1"
     done
-    use_description trimmed/model "$description_order" "$SHARDS"
+    use_description "trimmed/$1" "$description_order" "$SHARDS"
 }
 
 # files_to_read_part PREFIX ORDER PART: sets the array `files`.
@@ -210,10 +221,13 @@ files_to_read_part() {
     (($3 == 0)) || files+=("$1.words" "$1.1")
 }
 
-# refuse_flags_for_counts WHAT_HAS_NONE
-refuse_flags_for_counts() {
+# refuse_prune WHAT_HAS_NO_COUNTS
+refuse_prune() {
     ((${#prune_flag[@]} == 0)) ||
         usage_error "--prune needs counts, which $1 does not have; use --max-ngrams"
+}
+
+refuse_min_word_count() {
     [[ -z $min_word_count ]] ||
         usage_error "--min-word-count needs counts, which $1 does not have; use --vocab-size"
 }

@@ -13,6 +13,8 @@ source "$SHELL_DIR/outputs/arpa.sh"
 source "$SHELL_DIR/outputs/budget.sh"
 # shellcheck source=outputs/pack.sh
 source "$SHELL_DIR/outputs/pack.sh"
+# shellcheck source=outputs/offensive_words.sh
+source "$SHELL_DIR/outputs/offensive_words.sh"
 # shellcheck source=outputs/word_lists.sh
 source "$SHELL_DIR/outputs/word_lists.sh"
 
@@ -22,11 +24,12 @@ outputs_usage() {
     prune_usage
     budget_usage
     word_lists_usage
+    offensive_words_usage
 }
 
 outputs_flag() {
     prune_flag "$1" || budget_flag "$1" || arpa_flag "$1" || pack_flag "$1" ||
-        word_lists_flag "$1" || unknown_flag
+        word_lists_flag "$1" || offensive_words_flag "$1" || unknown_flag
 }
 
 take_export_path() {
@@ -85,12 +88,15 @@ declare_models() {
 
 # Needs what ngrams/results.sh sets for the tasks that read the merged shards.
 declare_outputs() {
+    declare_offensive_words vocabulary
     declare_models
     declare_word_lists_of_counts
 }
 
 # Needs the description in use, and the arrays `memory` and `second_core`.
 declare_outputs_of_description() {
-    declare_word_lists
+    declare_offensive_words "$description.words"
+    declare_combined
+    declare_count_lists_of_description
     declare_models
 }

@@ -3,7 +3,7 @@
 #define LIB_MODEL_LISTING_H
 
 #include "lib/include/spillgram.h"
-#include "lib/text/settings.h"
+#include "lib/text/reader.h"
 
 struct listed_ngram {
     unsigned order;
@@ -21,5 +21,8 @@ spillgram_status spillgram_list_ngrams(const spillgram_model *model,
 const struct text_settings *spillgram_model_text_settings(const spillgram_model *model);
 /* Markers, and offensive or excluded words, whether the pack's vocabulary has them or not. */
 bool spillgram_is_barred(const spillgram_model *model, struct text word);
+/* A word as lists of barred words have it: in lower case, even where the model keeps case. */
+struct text spillgram_barred_form(struct text_settings settings, struct text word,
+                                  char buffer[TEXT_FOLDED_BYTES]);
 
 #endif

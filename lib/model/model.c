@@ -98,11 +98,22 @@ int spillgram_is_suggestible(const spillgram_model *model, spillgram_word word)
     return word < model_word_count(model) && !is_among(model->barred_ids, word);
 }
 
+struct text spillgram_barred_form(struct text_settings settings, struct text word,
+                                  char buffer[TEXT_FOLDED_BYTES])
+{
+    if (!settings.keep_case)
+        return word;
+    settings.keep_case = false;
+    return spillgram_text_fold(&settings, word, buffer);
+}
+
 bool spillgram_is_barred(const spillgram_model *model, struct text word)
 {
     spillgram_word id = spillgram_find_word(model, word.bytes, word.length);
-    return id == SPILLGRAM_NO_WORD
-               ? text_equal(word, text_of("<skip>")) ||
-                     is_among(model->barred_hashes, (uint32_t)hash_of_text(word))
-               : !spillgram_is_suggestible(model, id);
+    if (id != SPILLGRAM_NO_WORD)
+        return !spillgram_is_suggestible(model, id);
+    char buffer[TEXT_FOLDED_BYTES];
+    const struct text listed = spillgram_barred_form(model->text_settings, word, buffer);
+    return text_equal(word, text_of("<skip>")) ||
+           is_among(model->barred_hashes, (uint32_t)hash_of_text(listed));
 }

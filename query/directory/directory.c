@@ -5,6 +5,7 @@
 #include "common/job/results_lock.h"
 #include "common/model/smoothing_names.h"
 #include "common/text/icu_words.h"
+#include "lib/model/listing.h"
 #include "query/directory/capped_tables.h"
 #include "query/directory/suggest.h"
 
@@ -101,6 +102,8 @@ static bool is_barred(struct model *model, struct text word, word_id id)
     const struct directory *directory = directory_of(model);
     if (id != model->unknown)
         return bit_set_has(directory->barred, id);
+    char buffer[TEXT_FOLDED_BYTES];
+    word = spillgram_barred_form(directory->settings.text, word, buffer);
     return json_object_getn(directory->settings.barred_words, word.bytes, word.length);
 }
 

@@ -3,11 +3,17 @@
 #include "common/grams/gram_sorter.h"
 #include "scorer/export/shard_sort.h"
 
-static void put_line(struct text_writer *out, const struct vocabulary *vocabulary,
-                     const word_id *words, unsigned order, uint64_t count)
+struct tsv {
+    struct text_writer out;
+    const struct vocabulary *vocabulary;
+};
+
+static void put_line(void *context, const word_id *words, unsigned order, uint64_t count)
 {
+    struct tsv *tsv = context;
+    struct text_writer *out = &tsv->out;
     for (unsigned i = 0; i < order; i++) {
-        struct text word = vocabulary_word(vocabulary, words[i]);
+        struct text word = vocabulary_word(tsv->vocabulary, words[i]);
         out->cursor =
             put_padded_text(text_writer_reserve(out, word.length + DECIMAL_MAX_BYTES + 2), word);
         *out->cursor++ = i + 1 < order ? ' ' : '\t';
@@ -16,16 +22,17 @@ static void put_line(struct text_writer *out, const struct vocabulary *vocabular
     *out->cursor++ = '\n';
 }
 
-static void put_unigrams(struct text_writer *out, const struct vocabulary *vocabulary)
+static void put_unigrams(struct tsv *tsv)
 {
+    const struct vocabulary *vocabulary = tsv->vocabulary;
     for (word_id word = 1; word <= vocabulary->size; word++)
         if (vocabulary_count(vocabulary, word))
-            put_line(out, vocabulary, &word, 1, vocabulary_count(vocabulary, word));
+            put_line(tsv, &word, 1, vocabulary_count(vocabulary, word));
 }
 
 static struct gram in_text_order(const struct gram *gram, unsigned order, unsigned word_bits)
 {
-    word_id stored[MAX_ORDER], words[MAX_ORDER];
+    word_id stored[MAX_ORDER], words[MAX_ORDER] = {0};
     gram_unpack(gram, order, word_bits, stored);
     for (unsigned i = 0; i < order; i++)
         words[i] = stored[i + 1 < order ? order - 2 - i : i];
@@ -34,13 +41,13 @@ static struct gram in_text_order(const struct gram *gram, unsigned order, unsign
     return turned;
 }
 
-static void put_longer_grams(struct text_writer *out, struct shard_set shards, unsigned order,
-                             size_t memory_bytes)
+void counts_visit_in_text_order(struct shard_set shards, unsigned order, size_t memory_bytes,
+                                const char *scratch_prefix, count_visitor *visit, void *context)
 {
     const unsigned word_bits = shards.vocabulary->word_bits;
-    struct gram_sorter sorter = gram_sorter_create_scratch(
-        out->file->path, (struct gram_shape){order - 1, word_bits, false},
-        shard_sort_budget(shards, memory_bytes));
+    struct gram_sorter sorter =
+        gram_sorter_create_scratch(scratch_prefix, (struct gram_shape){order - 1, word_bits, false},
+                                   shard_sort_budget(shards, memory_bytes));
     struct shard_reader reader;
     for (shard_reader_open(&reader, shards, order); !shard_reader_at_end(&reader);
          shard_reader_advance(&reader))
@@ -52,7 +59,7 @@ static void put_longer_grams(struct text_writer *out, struct shard_set shards, u
         for (const struct gram *gram = batch.grams; gram < batch.grams + batch.count; gram++) {
             word_id words[MAX_ORDER];
             gram_unpack(gram, order, word_bits, words);
-            put_line(out, shards.vocabulary, words, order, gram->count);
+            visit(context, words, order, gram->count);
         }
     }
     gram_sorter_discard(&sorter, merger);
@@ -61,10 +68,10 @@ static void put_longer_grams(struct text_writer *out, struct shard_set shards, u
 void counts_tsv_write(struct shard_set shards, unsigned order, size_t memory_bytes,
                       const char *path)
 {
-    struct text_writer out = text_writer_create(path);
+    struct tsv tsv = {text_writer_create(path), shards.vocabulary};
     if (order < MIN_ORDER)
-        put_unigrams(&out, shards.vocabulary);
+        put_unigrams(&tsv);
     else
-        put_longer_grams(&out, shards, order, memory_bytes);
-    text_writer_commit(&out);
+        counts_visit_in_text_order(shards, order, memory_bytes, path, put_line, &tsv);
+    text_writer_commit(&tsv.out);
 }

@@ -33,12 +33,12 @@ static char *output_path(const struct importer *importer, const char *name)
     return format_string("%s/%s", importer->settings->output_directory, name);
 }
 
-static void write_excluded(const struct importer *importer)
+static void write_list(const struct importer *importer, const char *name, const json_t *words)
 {
-    char *path = output_path(importer, "excluded.txt");
+    char *path = output_path(importer, name);
     struct text_writer out = text_writer_create(path);
-    for (size_t i = 0; i < json_array_size(importer->model.excluded_words); i++) {
-        const char *word = json_string_value(json_array_get(importer->model.excluded_words, i));
+    for (size_t i = 0; i < json_array_size(words); i++) {
+        const char *word = json_string_value(json_array_get(words, i));
         text_writer_put(&out, text_of(word ? word : ""));
         text_writer_put(&out, text_of("\n"));
     }
@@ -218,6 +218,7 @@ static void write_runs(struct importer *importer)
 {
     const struct database_import_settings *settings = importer->settings;
     importer->writers = allocate(settings->shard_count, sizeof *importer->writers);
+    importer->writer = importer->writers;
     for (size_t shard = 0; shard < settings->shard_count; shard++) {
         char *path = format_string("%s/runs.%zu", settings->output_directory, shard);
         importer->writers[shard] = gram_writer_create(path, &run_grams_format);
@@ -260,7 +261,8 @@ void database_import(const struct database_import_settings *settings)
     else
         kept_work_open(&importer.work, settings->directory, &importer.model);
     importer.vocabulary_path = output_path(&importer, "vocabulary");
-    write_excluded(&importer);
+    write_list(&importer, "excluded.txt", importer.model.excluded_words);
+    write_list(&importer, "offensive.txt", importer.model.offensive_words);
     copy_words(&importer);
     if (choice->lists.count || choice->min_count || choice->size)
         close_vocabulary(&importer);

@@ -4,7 +4,8 @@
  *
  *   vocabulary     the words
  *   runs.SHARD     sorted runs, and their word maps in `maps`; see common/model/run_files.h
- *   excluded.txt   the words that model.json excludes, as a word list */
+ *   excluded.txt   the words that model.json excludes, as a word list
+ *   offensive.txt  the same for its offensive words */
 #ifndef SCORER_IMPORT_DATABASE_IMPORT_H
 #define SCORER_IMPORT_DATABASE_IMPORT_H
 

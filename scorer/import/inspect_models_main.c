@@ -1,6 +1,7 @@
 /* Tells convert and mix what they need to declare their tasks. The first line is the tokenizer's
  * settings that all models share. Then each has a line: its kind, its order, its size in bytes, its
- * letter case, and for a directory its smoothing, discount, number of excluded words,
+ * letter case, and for a directory its smoothing, discount, numbers of excluded and of offensive
+ * words,
  * --max-followers and --min-bigram-count. */
 #include "common/backoff/arpa_reader.h"
 #include "common/text/tokenizer.h"
@@ -64,11 +65,11 @@ static char *inspect_directory(const char *name, const char *path, struct shared
         kept_work_close(&work);
     }
     share_tokenizer(shared, model.text, name);
-    char *line =
-        format_string("directory %u %" PRIu64 " %s %s %.15g %zu %lld %lld", model.order, bytes,
-                      strcmp(model.letter_case, "usual") == 0 ? "usual" : "lower", model.smoothing,
-                      model.discount, json_array_size(model.excluded_words), model.max_followers,
-                      model.min_bigram_count);
+    char *line = format_string(
+        "directory %u %" PRIu64 " %s %s %.15g %zu %zu %lld %lld", model.order, bytes,
+        strcmp(model.letter_case, "usual") == 0 ? "usual" : "lower", model.smoothing,
+        model.discount, json_array_size(model.excluded_words),
+        json_array_size(model.offensive_words), model.max_followers, model.min_bigram_count);
     model_directory_free(&model);
     return line;
 }

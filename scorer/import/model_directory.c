@@ -65,6 +65,7 @@ struct model_directory model_directory_read(const char *directory)
         order < MIN_ORDER || order > MAX_ORDER)
         fail("%s is damaged (%s); copy it again, or build the model again", path,
              *error.text ? error.text : "its order is impossible");
+    model.offensive_words = json_object_get(model.root, "offensive_words");
     model.order = (unsigned)order;
     model.text = text_settings_from(text_settings ? text_settings : tokenizer, path);
     model.discount = json_is_number(discount) ? json_number_value(discount) : DEFAULT_DISCOUNT;

@@ -14,7 +14,7 @@ struct model_directory {
     json_int_t max_followers, min_bigram_count;
     /* These belong to `root`. */
     const char *model_id, *smoothing, *letter_case;
-    json_t *root, *excluded_words;
+    json_t *root, *excluded_words, *offensive_words; /* the last may be NULL */
 };
 
 /* Fails unless the directory holds a model that has probabilities. */

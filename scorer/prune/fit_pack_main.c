@@ -5,7 +5,7 @@
 int main(int argc, char **argv)
 {
     static struct prune_source_flags flags;
-    struct pack_flags shape_flags = {0};
+    static struct pack_flags shape_flags;
     struct pack_budget budget = {.most_ngrams = UINT64_MAX};
     const char *ranked_prefix = NULL, *path = NULL;
     const struct option_spec options[] = {
@@ -27,7 +27,7 @@ int main(int argc, char **argv)
     options_parse(&command, argc, argv);
     struct prune_source source;
     prune_source_open(&source, &flags);
-    budget.shape = pack_flags_settle(&shape_flags, source.settings.tokenizer);
+    budget.shape = pack_flags_settle(&shape_flags);
     budget.chooses_bits = !shape_flags.bits && !shape_flags.backoff_bits;
     struct ranked_ngrams ranked = ranked_ngrams_open(&source, ranked_prefix);
     pack_budget_write(&ranked, budget, path);

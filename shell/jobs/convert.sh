@@ -43,9 +43,10 @@ convert_tasks() {
     if model_is_directory 0; then
         convert_counts
     else
-        refuse_flags_for_counts "${model_names[0]}"
+        refuse_prune "${model_names[0]}"
+        refuse_min_word_count "${model_names[0]}"
         declare_description_of 0
-        declare_trimming
+        declare_trimming model
         declare_outputs_of_description
     fi
 }

@@ -70,7 +70,7 @@ scale_weights() {
 mix_check() {
     ((${#model_paths[@]} != 1)) || usage_error 'mix needs at least two models; spillgram convert takes one'
     models_check
-    refuse_flags_for_counts 'a mixture'
+    refuse_min_word_count 'a mixture'
     if [[ -n $tune_text ]]; then
         ((${#weights[@]} == 0)) || usage_error '--tune finds the weights; give it or --weights, not both'
         [[ ! -d $tune_text ]] || usage_error "--tune takes one file of text, and $tune_name is a directory"
@@ -96,7 +96,7 @@ tune_weights() {
     scale_weights
 }
 
-# A model with no weight adds neither words nor n-grams.
+# declare_mixture NAME: of model_descriptions. A model with no weight adds neither words nor n-grams.
 declare_mixture() {
     local number part order=0
     local -a files inputs numbers=() prefixes=() shares=()
@@ -111,29 +111,60 @@ declare_mixture() {
             files_to_read_part "${model_descriptions[number]}" "${model_orders[number]}" "$part"
             inputs+=("${files[@]}")
         done
-        part_files_of mixed/model "$order" "$part"
-        task "mix-$part" --stage score --remote --in "${inputs[@]}" --out "${files[@]}" "${memory[@]}" \
-            -- mix-models --tokenizer "$text_settings" --part "$part" --output mixed/model \
+        part_files_of "mixed/$1" "$order" "$part"
+        task "mix-$1-$part" --stage score --remote --in "${inputs[@]}" --out "${files[@]}" "${memory[@]}" \
+            -- mix-models --tokenizer "$text_settings" --part "$part" --output "mixed/$1" \
             --models "${prefixes[@]}" --weights "${shares[@]}"
     done
-    use_description mixed/model "$order" "$SHARDS"
+    use_description "mixed/$1" "$order" "$SHARDS"
+}
+
+# Whether --combined needs a model of order 2 of that one, for the reason in outputs/word_lists.sh.
+needs_own_bigrams() {
+    local order
+    read -r _ order _ <<<"${model_facts[$1]}"
+    [[ -n $combined_path ]] && model_is_directory "$1" && ((order > 2))
+}
+
+declare_combined_of_bigrams() {
+    local number
+    local -a model_descriptions=("${model_descriptions[@]}") model_orders=("${model_orders[@]}")
+    for number; do
+        model_descriptions[number]=models/$number/bigrams$number model_orders[number]=2
+    done
+    declare_mixture bigrams
+    declare_trimming bigrams
+    declare_offensive_words "$description.words"
+    declare_combined
+}
+
+# declare_mixed_outputs NUMBER...: given the models that have a description of their own bigrams.
+declare_mixed_outputs() {
+    if (($#)); then
+        declare_combined_of_bigrams "$@"
+        local combined_path=''
+    fi
+    outputs_wanted || return 0
+    declare_mixture model
+    declare_trimming model
+    declare_outputs_of_description
 }
 
 mix_tasks() {
-    local number
-    local -a all_files=()
+    local number bigrams
+    local -a all_files=() with_bigrams=()
     inspect_models
     for number in "${!model_paths[@]}"; do
-        declare_description_of "$number"
+        model_is_directory "$number" || refuse_prune "${model_names[number]}"
+        bigrams=''
+        ! needs_own_bigrams "$number" || bigrams=bigrams$number with_bigrams+=("$number")
+        declare_description_of "$number" "$bigrams"
         model_descriptions+=("$description") model_orders+=("$description_order")
         all_files+=("${description_files[@]}")
     done
     [[ -z $tune_text ]] || tune_weights "${all_files[@]}"
     setting weights "$(comma_separated "${weights[@]}")"
-    outputs_wanted || return 0
-    declare_mixture
-    declare_trimming
-    declare_outputs_of_description
+    declare_mixed_outputs "${with_bigrams[@]}"
 }
 
 comma_separated() {
@@ -151,7 +182,7 @@ mix_finish() {
             "$result" "${tuning_figures[@]}"
         result+='}'
     fi
-    for path in "$arpa_path" "$pack_path" "$combined_path"; do
+    for path in "$arpa_path" "$pack_path" "$combined_path" "$words_tsv_path" "$presage_path"; do
         [[ ! $path -ef /dev/stdout ]] || descriptor=2
     done
     ((${#weights[@]} == 0)) || printf '%s\n' "$result" >&"$descriptor" || die 'cannot write the weights'

@@ -45,7 +45,7 @@ prune_fits() {
 prune_check() {
     ((${#prune_flag[@]})) || return 0
     [[ -z ${order-} ]] || prune_fits "$order"
-    model_wanted || usage_error '--prune trims the ARPA file and the pack; add --arpa FILE or --pack FILE'
+    outputs_wanted || usage_error '--prune leaves the tables whole; add --arpa FILE, --pack FILE or a word list'
 }
 
 counts_are_trimmed() {
@@ -102,8 +102,9 @@ declare_description_of_counts() {
     use_description "$prefix" "$top" "${#shard_prefixes[@]}"
 }
 
-# declare_trimmed_counts PREFIX: the model of the counts, less what --prune and --exclude-words drop.
+# declare_trimmed_counts PREFIX [ORDER]: the model of the counts, less what --prune and
+# --exclude-words drop.
 declare_trimmed_counts() {
     local -a inputs=("${excluded_file[@]}")
-    declare_description_of_counts "$1" "$order" "${excluded_flag[@]}" "${prune_flag[@]}"
+    declare_description_of_counts "$1" "${2:-$order}" ${2:+--order "$2"} "${excluded_flag[@]}" "${prune_flag[@]}"
 }

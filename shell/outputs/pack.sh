@@ -35,12 +35,11 @@ pack_check() {
 # declare_pack_task OPTION... -- PROGRAM ARGUMENT...
 declare_pack_task() {
     local -a shape=(--layout "${pack_layout:-small}" ${pack_bits:+--bits "$pack_bits"})
-    local -a barred=()
-    [[ -z $exclude_words ]] || barred=(--source --barred-words "$exclude_words")
+    local -a barred=("${excluded_file[@]}" "${offensive_file[@]}")
     [[ ${letter_case-} != usual ]] || shape+=(--shows-spellings)
     setting pack_layout "${pack_layout:-small}"
-    task export-pack --stage score --out results/model.sgm "${memory[@]}" "${barred[@]}" "$@" \
-        "${shape[@]}" --output results/model.sgm
+    task export-pack --stage score --out results/model.sgm "${memory[@]}" --in "${barred[@]}" "$@" \
+        "${shape[@]}" "${barred[@]/#/--barred=}" --output results/model.sgm
     publish_model results/model.sgm "$pack_path"
 }
 

@@ -4,7 +4,7 @@ int main(int argc, char **argv)
 {
     const char *prefix = NULL, *path = NULL;
     uint64_t memory_bytes = 256 << 20;
-    struct pack_flags flags = {0};
+    static struct pack_flags flags;
     const struct option_spec options[] = {
         {"--description PREFIX", OPTION_TEXT, &prefix, REQUIRED, "the back-off model"},
         PACK_OPTIONS(flags),
@@ -19,7 +19,7 @@ int main(int argc, char **argv)
         .option_count = LENGTH_OF(options)};
     options_parse(&command, argc, argv);
     struct description description = description_open(prefix);
-    struct pack_shape shape = pack_flags_settle(&flags, description.settings.tokenizer);
+    struct pack_shape shape = pack_flags_settle(&flags);
     pack_write(&description, &shape, (struct pack_resources){memory_bytes, path}, path);
     pack_flags_free(&flags);
     description_close(&description);

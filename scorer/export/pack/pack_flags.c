@@ -1,5 +1,7 @@
 #include "scorer/export/pack/pack_flags.h"
 
+#include "scorer/excluded_words.h"
+
 static enum pack_layout layout_named(const char *name)
 {
     if (strcmp(name, "small") != 0 && strcmp(name, "fast") != 0)
@@ -14,14 +16,12 @@ static unsigned checked_bits(const char *flag, uint64_t bits, enum pack_layout l
     return (unsigned)bits;
 }
 
-struct pack_shape pack_flags_settle(struct pack_flags *flags, const char *tokenizer)
+struct pack_shape pack_flags_settle(struct pack_flags *flags)
 {
     enum pack_layout layout = flags->layout ? layout_named(flags->layout) : PACK_SMALL;
     uint64_t bits = flags->bits ? flags->bits : layout == PACK_FAST ? 16 : 8;
     uint64_t backoff_bits = flags->backoff_bits ? flags->backoff_bits : bits;
-    if (flags->barred_path)
-        flags->barred =
-            word_list_open(flags->barred_path, text_settings_from(tokenizer, "the model"));
+    flags->barred = excluded_words_list(flags->barred_paths);
     return (struct pack_shape){.layout = layout,
                                .probability_bits = checked_bits("--bits", bits, layout),
                                .backoff_bits = checked_bits("--backoff-bits", backoff_bits, layout),

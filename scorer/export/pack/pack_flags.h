@@ -8,7 +8,8 @@
 
 /* Zeroed, no flag is given. */
 struct pack_flags {
-    const char *layout, *barred_path;
+    const char *layout;
+    struct string_list barred_paths;
     uint64_t bits, backoff_bits;
     bool shows_spellings;
     struct word_list barred;
@@ -21,12 +22,12 @@ struct pack_flags {
     {"--backoff-bits N", OPTION_NUMBER, &(flags).backoff_bits, OPTIONAL, "of a back-off (--bits)"}, \
     {"--shows-spellings", OPTION_FLAG, &(flags).shows_spellings, OPTIONAL, \
      "suggest words in their usual spelling"}, \
-    {"--barred-words FILE", OPTION_TEXT, &(flags).barred_path, OPTIONAL, \
-     "words never to suggest, not even from a history"}
+    {"--barred FILE...", OPTION_LIST, &(flags).barred_paths, OPTIONAL, \
+     "from find-excluded: never suggested, even by a history"}
 /* clang-format on */
 
-/* `tokenizer` is the model's settings. The shape points into the flags, until they are freed. */
-struct pack_shape pack_flags_settle(struct pack_flags *flags, const char *tokenizer);
+/* The shape points into the flags, until they are freed. */
+struct pack_shape pack_flags_settle(struct pack_flags *flags);
 void pack_flags_free(struct pack_flags *flags);
 
 #endif

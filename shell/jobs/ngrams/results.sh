@@ -50,7 +50,7 @@ declare_score_tasks() {
         done
         [[ -z $max_size ]] || fragments+=("fragments/$shard.sizes")
         task "score-$shard" --stage score --remote \
-            --in vocabulary totals "${counts[@]}" "${excluded_file[@]}" --out "${fragments[@]}" \
+            --in vocabulary totals "${counts[@]}" "${excluded_file[@]}" "${offensive_file[@]}" --out "${fragments[@]}" \
             --estimate $((INPUT_BYTES * order / 8 / SHARDS)) "${memory[@]}" \
             -- score --vocabulary vocabulary --totals totals "${suggestions[@]}" \
             ${max_size:+--priorities} --output "fragments/$shard" --shards "shards/$shard"
@@ -87,7 +87,7 @@ declare_tables() {
 
 declare_description() {
     result_task describe-model score model.json '' \
-        --in vocabulary totals "${shard_totals[@]}" "${excluded_file[@]}" \
+        --in vocabulary totals "${shard_totals[@]}" "${excluded_file[@]}" "${offensive_file[@]}" \
         -- describe-model --tokenizer "$text_settings" "${identity[@]}" "${whole_model[@]}" \
         "${suggestions[@]}" ${max_size:+--max-size "$max_size"}
 }
@@ -99,9 +99,10 @@ declare_results() {
     local -a identity=(--settings "$text_settings $smoothing $discount") second_core=()
     ((WORKERS == 1)) || second_core=(--tune --second-core)
     declare_exclusion
+    declare_offensive_words vocabulary
     [[ $letter_case != usual ]] || usual_case=(--usual-case)
     local -a suggestions=(--max-followers "$max_followers" --min-ngram-count "$min_ngram_count"
-        --min-bigram-count "$min_bigram_count" "${usual_case[@]}" "${excluded_flag[@]}")
+        --min-bigram-count "$min_bigram_count" "${usual_case[@]}" "${excluded_flag[@]}" "${offensive_flag[@]}")
 
     declare_outputs
     ! $with_sqlite || declare_counts_database

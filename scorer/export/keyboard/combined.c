@@ -1,10 +1,10 @@
-#include "scorer/export/combined.h"
+#include "scorer/export/keyboard/combined.h"
 
 #include "common/backoff/contexts.h"
 #include "common/bit_set.h"
-#include "common/grams/gram_sorter.h"
 #include "common/logarithm.h"
 #include "lib/model/ranking.h"
+#include "scorer/export/keyboard/by_count.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -20,11 +20,8 @@ enum {
 };
 
 struct dictionary {
-    struct description model;
-    uint64_t *barred;
-    double word_total;
-    /* The key is the word's count, complemented, and then its id. The payload is its bigrams, each
-     * a u32 word id and a byte of frequency. */
+    struct listed_words words;
+    /* A word's payload is its bigrams, each a u32 word id and a byte of frequency. */
     struct gram_sorter sorter;
 };
 
@@ -39,8 +36,8 @@ static uint8_t frequency_of(double probability)
 
 static uint8_t word_frequency(const struct dictionary *dictionary, word_id word)
 {
-    return frequency_of((double)vocabulary_count(&dictionary->model.vocabulary, word) /
-                        dictionary->word_total);
+    return frequency_of((double)vocabulary_count(&dictionary->words.model.vocabulary, word) /
+                        (double)dictionary->words.total);
 }
 
 /* The format has no way to quote a comma or a control character. */
@@ -54,49 +51,6 @@ static bool format_can_hold(struct text word)
         units += (size_t)((byte & 0xc0) != 0x80) + (byte >= 0xf0);
     }
     return units <= MAX_WORD_UNITS;
-}
-
-static uint64_t count_listed_at_least(const struct dictionary *dictionary, uint64_t least_count)
-{
-    uint64_t found = 0;
-    for (word_id word = 1; word <= dictionary->model.vocabulary.size; word++)
-        found += !bit_set_has(dictionary->barred, word) &&
-                 vocabulary_count(&dictionary->model.vocabulary, word) >= least_count;
-    return found;
-}
-
-/* Bisects for the count at which the list is full, which takes no memory. Ties go by byte order. */
-static void bar_all_but_commonest(struct dictionary *dictionary, uint64_t max_words)
-{
-    uint64_t too_low = 0, fits = (uint64_t)dictionary->word_total + 1;
-    while (fits - too_low > 1) {
-        uint64_t middle = too_low + (fits - too_low) / 2;
-        *(count_listed_at_least(dictionary, middle) <= max_words ? &fits : &too_low) = middle;
-    }
-    uint64_t places_left = max_words - count_listed_at_least(dictionary, fits);
-    for (word_id word = 1; word <= dictionary->model.vocabulary.size; word++) {
-        uint64_t count = vocabulary_count(&dictionary->model.vocabulary, word);
-        if (count >= fits || bit_set_has(dictionary->barred, word))
-            continue;
-        if (count == too_low && places_left > 0)
-            places_left--;
-        else
-            bit_set_add(dictionary->barred, word);
-    }
-}
-
-static void choose_words(struct dictionary *dictionary, const struct combined_settings *settings)
-{
-    const struct vocabulary *vocabulary = &dictionary->model.vocabulary;
-    dictionary->barred = suggestion_flags_barred_words(&settings->suggestions, vocabulary);
-    for (word_id word = 1; word <= vocabulary->size; word++) {
-        if (!vocabulary_is_marker(vocabulary, word))
-            dictionary->word_total += (double)vocabulary_count(&dictionary->model.vocabulary, word);
-        if (!format_can_hold(vocabulary_spelling(vocabulary, word)))
-            bit_set_add(dictionary->barred, word);
-    }
-    if (settings->max_words)
-        bar_all_but_commonest(dictionary, settings->max_words);
 }
 
 /* The compiler stores a bigram as a step up from its target's own frequency, so a follower that
@@ -128,7 +82,7 @@ static void rank_followers(const struct dictionary *dictionary,
 {
     ranking_clear(best);
     for (size_t i = 0; i < context->follower_count; i++)
-        if (!bit_set_has(dictionary->barred, context->followers[i].word))
+        if (bit_set_has(dictionary->words.listed, context->followers[i].word))
             ranking_offer(best, context->followers[i].word, context->followers[i].probability);
     for (size_t i = 0; i < unigrams->count; i++) {
         const struct ranked_word unigram = unigrams->words[i];
@@ -140,11 +94,11 @@ static void rank_followers(const struct dictionary *dictionary,
 
 static void sort_words(struct dictionary *dictionary, uint64_t max_followers)
 {
-    const struct description *model = &dictionary->model;
+    const struct description *model = &dictionary->words.model;
     const size_t limit = min_u64(max_followers, model->vocabulary.size);
     struct ranking unigrams = create_ranking(limit), best = create_ranking(limit);
     for (word_id word = 1; word <= model->vocabulary.size; word++)
-        if (!bit_set_has(dictionary->barred, word))
+        if (bit_set_has(dictionary->words.listed, word))
             ranking_offer(&unigrams, word, model->probabilities[word]);
     ranking_settle(&unigrams);
     uint8_t *payload = allocate(limit, BIGRAM_BYTES);
@@ -153,17 +107,16 @@ static void sort_words(struct dictionary *dictionary, uint64_t max_followers)
     for (word_id word = 1; word <= model->vocabulary.size; word++) {
         if (context && context->words[0] < word)
             context = backoff_walk_next(walk);
-        if (bit_set_has(dictionary->barred, word))
+        if (!bit_set_has(dictionary->words.listed, word) &&
+            !bit_set_has(dictionary->words.offensive, word))
             continue;
-        struct gram key = {
-            .pivot = 1,
-            .rest = gram_key_add_word(MAX_COUNT - vocabulary_count(&model->vocabulary, word), word,
-                                      MAX_WORD_BITS)};
+        size_t payload_bytes = 0;
         if (context && context->words[0] == word) {
             rank_followers(dictionary, context, &unigrams, &best);
-            key.count = encode_bigrams(dictionary, &best, payload);
+            payload_bytes = encode_bigrams(dictionary, &best, payload);
         }
-        gram_sorter_add(&dictionary->sorter, key, payload);
+        by_count_add(&dictionary->sorter, word, vocabulary_count(&model->vocabulary, word), payload,
+                     payload_bytes);
     }
     backoff_walk_close(walk);
     free(payload);
@@ -172,13 +125,24 @@ static void sort_words(struct dictionary *dictionary, uint64_t max_followers)
 }
 
 static void put_line(struct text_writer *out, const char *opening, struct text word,
-                     uint8_t frequency)
+                     uint8_t frequency, bool is_offensive)
 {
     text_writer_put(out, text_of(opening));
     text_writer_put(out, word);
     text_writer_put(out, text_of(",f="));
     out->cursor = put_decimal(text_writer_reserve(out, DECIMAL_MAX_BYTES), frequency);
-    *out->cursor++ = '\n';
+    text_writer_put(out, text_of(is_offensive ? ",possibly_offensive=true\n" : "\n"));
+}
+
+/* What the stock dictionaries of these languages tell the engine. */
+static const char *keys_of_language(const char *identifier)
+{
+    const struct text language = {identifier, strcspn(identifier, "-_")};
+    if (text_equal(language, text_of("de")))
+        return ",REQUIRES_GERMAN_UMLAUT_PROCESSING=1";
+    if (text_equal(language, text_of("ru")))
+        return ",MULTIPLE_WORDS_DEMOTION_RATE=50";
+    return "";
 }
 
 static void put_header(struct text_writer *out, const struct combined_settings *settings)
@@ -187,8 +151,9 @@ static void put_header(struct text_writer *out, const struct combined_settings *
     for (char *letter = identifier; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
     char *header = format_string("dictionary=main:%s,locale=%s,description=Built by spillgram,"
-                                 "date=%" PRIu64 ",version=%d\n",
-                                 identifier, settings->locale, settings->date, DICTIONARY_VERSION);
+                                 "date=%" PRIu64 ",version=%d%s\n",
+                                 identifier, settings->locale, settings->date, DICTIONARY_VERSION,
+                                 keys_of_language(identifier));
     text_writer_put(out, text_of(header));
     free(header);
     free(identifier);
@@ -196,36 +161,35 @@ static void put_header(struct text_writer *out, const struct combined_settings *
 
 static void put_words(struct text_writer *out, struct dictionary *dictionary)
 {
-    const struct vocabulary *vocabulary = &dictionary->model.vocabulary;
+    const struct vocabulary *vocabulary = &dictionary->words.model.vocabulary;
     struct gram_merger *merger = gram_sorter_read_back(&dictionary->sorter);
     for (struct gram_batch batch; (batch = gram_merger_read(merger)).count;) {
         for (const struct gram *key = batch.grams; key < batch.grams + batch.count; key++) {
-            word_id word = gram_key_last_word(key->rest, MAX_WORD_BITS);
+            word_id word = by_count_word(key);
             put_line(out, " word=", vocabulary_spelling(vocabulary, word),
-                     word_frequency(dictionary, word));
+                     word_frequency(dictionary, word),
+                     bit_set_has(dictionary->words.offensive, word));
             const uint8_t *bigrams = batch.payloads + key->payload_offset;
             for (size_t at = 0; at < key->count; at += BIGRAM_BYTES)
                 put_line(out, "  bigram=", vocabulary_spelling(vocabulary, load_u32(bigrams + at)),
-                         bigrams[at + sizeof(word_id)]);
+                         bigrams[at + sizeof(word_id)], false);
         }
     }
     gram_sorter_discard(&dictionary->sorter, merger);
+    const struct word_list *unseen = &dictionary->words.unseen_offensive;
+    for (size_t i = 0; i < unseen->count; i++)
+        put_line(out, " word=", unseen->words[i], LEAST_FREQUENCY, true);
 }
 
 void combined_write(const struct combined_settings *settings)
 {
-    struct dictionary dictionary = {0};
-    dictionary.model = description_open(settings->description);
-    choose_words(&dictionary, settings);
-    /* A count takes the room of two word ids. */
-    dictionary.sorter =
-        gram_sorter_create_scratch(settings->file.path, (struct gram_shape){3, MAX_WORD_BITS, true},
-                                   settings->memory_bytes / 4);
-    sort_words(&dictionary, settings->suggestions.max_followers);
+    struct dictionary dictionary = {
+        listed_words_open(&settings->listing, format_can_hold),
+        by_count_sorter(settings->file.path, settings->listing.memory_bytes)};
+    sort_words(&dictionary, settings->max_followers);
     struct text_writer out = export_file_create(&settings->file);
     put_header(&out, settings);
     put_words(&out, &dictionary);
     text_writer_commit(&out);
-    free(dictionary.barred);
-    description_close(&dictionary.model);
+    listed_words_close(&dictionary.words);
 }
