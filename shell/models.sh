@@ -38,6 +38,7 @@ END
 Outputs:
 END
     outputs_usage
+    echo '  --max-followers K          bigrams of one word in the Android list (100)'
 }
 
 models_flag() {
@@ -46,6 +47,7 @@ models_flag() {
         take_model
         while more_values_follow; do take_model; done
         ;;
+    --max-followers) take_number listed_followers 1 "$LARGEST_COUNT" ;;
     --exclude-words) take_file exclude_words ;;
     *) text_flag "$1" || vocabulary_flag "$1" || outputs_flag "$1" ;;
     esac

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # ARPA files, keyboard word lists, and the flags that trim or respell the tables.
-source "$(dirname "${BASH_SOURCE[0]}")/models.sh"
+source "$(dirname "${BASH_SOURCE[0]}")/shaping.sh"
 
 # The values are those of KenLM's lmplz for this text, to the digits that both print.
 test_a_tiny_text_gives_the_arpa_file_of_lmplz_and_a_warning() {
@@ -66,17 +66,21 @@ test_usual_case_is_judged_away_from_sentence_starts() {
     expect_text en.combined " word=London,f="
 }
 
-# By hand, f = 255 + ln p / ln 1.15. Of 8 words: a 4, b 3, c 1. With p(b) = p(c) = 0.17 as unigrams,
-# p(b|a) = 2.25/4 + 0.375 * 0.17 = 0.626 gives 252, and p(c|a) = 0.126 gives 240, no more than c's.
+# By hand, f = 255 + 16 ln p. Of 8 words a has 4, b 3 and c 1, and a word's p is a quarter of its share.
+# With p(b) = p(c) = 0.17 as unigrams, p(b|a) = 2.25/4 + 0.375 * 0.17 = 0.626 gives 248, and
+# p(c|a) = 0.126 gives 222. Nothing follows b or c, and a never follows a: 0.375 * 0.17 gives 211,
+# which is raised above a's own f, as it is one of the first three.
 test_the_word_list_has_the_frequencies_worked_out_by_hand() {
     printf 'a b\na b\na b\na c\n' >text.txt
     SOURCE_DATE_EPOCH=1700000000 build model --combined en.combined --locale en_GB
     diff - en.combined <<'END'
 dictionary=main:en_gb,locale=en_GB,description=Built by spillgram,date=1700000000,version=18
- word=a,f=250
-  bigram=b,f=252
- word=b,f=248
- word=c,f=240
+ word=a,f=222
+  bigram=b,f=248
+  bigram=c,f=222
+  bigram=a,f=223
+ word=b,f=217
+ word=c,f=200
 END
 }
 
@@ -90,10 +94,25 @@ test_max_words_keeps_the_commonest_and_only_bigrams_among_them() {
     if grep -vxFf expected targets; then fail "a bigram points outside the list"; fi
 }
 
+test_max_bigrams_keeps_the_commonest_pairs_and_max_followers_the_best_of_each_word() {
+    cp "$SAMPLE" text.txt
+    build model --no-tables --combined all
+    convert model --max-bigrams 40 --combined few
+    expect_equal 40 "$(grep -c bigram= few)"
+    if diff all few | grep '^>'; then fail 'the cut changed a line'; fi
+    grep -A 1 '^ word=thank,' few | grep -q bigram=you,
+    convert model --max-bigrams 0 --combined none
+    grep -v bigram= all | cmp - none
+    build model --no-tables --max-followers 2 --combined two
+    convert model --combined inherited
+    expect_same_file two inherited
+    awk '!/bigram=/ { rank = 0 } rank++ <= 2' all | cmp - two
+}
+
 test_the_word_list_leaves_out_what_its_format_cannot_hold() {
     printf 'a,f=1 fine %048d\n' 0 >text.txt
     build model --tokenizer whitespace --combined en.combined
-    expect_equal " word=fine,f=247" "$(tail -n +2 en.combined)"
+    expect_equal " word=fine,f=215" "$(tail -n +2 en.combined)"
 }
 
 test_max_size_is_never_passed_is_nearly_filled_and_changes_no_entry() {

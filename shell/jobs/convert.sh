@@ -34,6 +34,8 @@ convert_counts() {
     local shapes_counts=true
     declare_counts_of 0
     prune_fits "$order"
+    # A directory that did not take the tables' default was given --max-followers.
+    ((max_followers == 10)) || : "${listed_followers:=$max_followers}"
     local -a whole_model=(--shards "${shard_prefixes[@]}" --vocabulary vocabulary --totals totals)
     declare_outputs
 }

@@ -2,7 +2,9 @@
 # The files for keyboards that have an engine of their own.
 # shellcheck disable=SC2034,SC2154 # these variables are shared with the jobs and the other outputs
 
-combined_path='' words_tsv_path='' presage_path='' max_words=''
+combined_path='' words_tsv_path='' presage_path='' max_words='' max_bigrams=''
+# --max-followers, if it was given: the list has a larger default than the tables.
+listed_followers=''
 
 word_lists_usage() {
     cat <<'END'
@@ -10,6 +12,7 @@ word_lists_usage() {
   --words-tsv FILE           word, tab, count, commonest first, as Keyman takes it
   --presage FILE             a database for Presage
   --max-words N              in those three (all)
+  --max-bigrams N            in the Android list, where each takes 4 bytes (80000)
 END
 }
 
@@ -23,6 +26,7 @@ word_lists_flag() {
             usage_error "Presage reads no compressed database; name it ${flag_value%.*}"
         ;;
     --max-words) take_number max_words 1 "$LARGEST_COUNT" ;;
+    --max-bigrams) take_number max_bigrams 0 "$LARGEST_COUNT" ;;
     *) return 1 ;;
     esac
 }
@@ -34,6 +38,8 @@ word_lists_wanted() {
 word_lists_check() {
     [[ -z $max_words ]] || word_lists_wanted ||
         usage_error "--max-words describes a word list; add --combined, --words-tsv or --presage FILE"
+    [[ -n $combined_path || -z $max_bigrams ]] ||
+        usage_error "--max-bigrams describes the Android word list; add --combined FILE"
     [[ -z $combined_path || ${SOURCE_DATE_EPOCH:-0} =~ ^[0-9]{1,18}$ ]] ||
         usage_error "SOURCE_DATE_EPOCH must be a whole number of seconds since 1970, not '$SOURCE_DATE_EPOCH'"
 }
@@ -57,8 +63,8 @@ declare_word_list() {
 # Of the description in use.
 declare_combined() {
     declare_word_list export-combined words.combined "$combined_path" --in "${description_files[@]}" \
-        -- --description "$description" --max-followers "${max_followers:-10}" \
-        --locale "${locale_tag:-en}" --date "${SOURCE_DATE_EPOCH:-0}"
+        -- --description "$description" --max-bigrams "${max_bigrams:-80000}" \
+        --max-followers "${listed_followers:-100}" --locale "${locale_tag:-en}" --date "${SOURCE_DATE_EPOCH:-0}"
 }
 
 declare_count_lists_of_description() {

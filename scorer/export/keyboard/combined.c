@@ -1,9 +1,6 @@
 #include "scorer/export/keyboard/combined.h"
 
-#include "common/backoff/contexts.h"
 #include "common/bit_set.h"
-#include "common/logarithm.h"
-#include "lib/model/ranking.h"
 #include "scorer/export/keyboard/by_count.h"
 
 #include <ctype.h>
@@ -12,8 +9,6 @@
 
 enum {
     MAX_WORD_UNITS = 47, /* of UTF-16, in which the compiler measures words */
-    CERTAIN = 255,
-    LEAST_FREQUENCY = 1, /* 0 would mark a word as offensive */
     BIGRAM_BYTES = sizeof(word_id) + 1,
     /* AOSP can ignore a dictionary whose version is below this. */
     DICTIONARY_VERSION = 18,
@@ -24,21 +19,6 @@ struct dictionary {
     /* A word's payload is its bigrams, each a u32 word id and a byte of frequency. */
     struct gram_sorter sorter;
 };
-
-/* Each step down from CERTAIN divides the probability by 1.15. */
-static uint8_t frequency_of(double probability)
-{
-    if (probability < 1e-99)
-        return LEAST_FREQUENCY;
-    double frequency = round(CERTAIN + natural_logarithm(probability) / natural_logarithm(1.15));
-    return (uint8_t)fmax(LEAST_FREQUENCY, fmin(frequency, CERTAIN));
-}
-
-static uint8_t word_frequency(const struct dictionary *dictionary, word_id word)
-{
-    return frequency_of((double)vocabulary_count(&dictionary->words.model.vocabulary, word) /
-                        (double)dictionary->words.total);
-}
 
 /* The format has no way to quote a comma or a control character. */
 static bool format_can_hold(struct text word)
@@ -53,75 +33,27 @@ static bool format_can_hold(struct text word)
     return units <= MAX_WORD_UNITS;
 }
 
-/* The compiler stores a bigram as a step up from its target's own frequency, so a follower that
- * the context makes no likelier cannot be expressed, and is left out. Returns the length. */
-static size_t encode_bigrams(const struct dictionary *dictionary, const struct ranking *followers,
-                             uint8_t *payload)
+static void sort_words(struct dictionary *dictionary, const struct combined_settings *settings)
 {
-    size_t length = 0;
-    for (size_t i = 0; i < followers->count; i++) {
-        uint8_t frequency = frequency_of(followers->words[i].probability);
-        if (frequency <= word_frequency(dictionary, followers->words[i].word))
+    const struct listed_words *words = &dictionary->words;
+    const struct vocabulary *vocabulary = &words->model.vocabulary;
+    struct bigram_chooser *chooser = bigram_chooser_open(words, settings->limits);
+    uint8_t *payload =
+        allocate(min_u64(settings->limits.max_followers, vocabulary->size), BIGRAM_BYTES);
+    for (word_id word = 1; word <= vocabulary->size; word++) {
+        if (!listed_words_is_known(words, word))
             continue;
-        store_u32(payload + length, followers->words[i].word);
-        payload[length + sizeof(word_id)] = frequency;
-        length += BIGRAM_BYTES;
-    }
-    return length;
-}
-
-static struct ranking create_ranking(size_t limit)
-{
-    return ranking_in(allocate(ranking_memory_bytes(limit), 1), limit);
-}
-
-/* The best words after a context are among its followers and the best of all `unigrams`. */
-static void rank_followers(const struct dictionary *dictionary,
-                           const struct backoff_context *context, const struct ranking *unigrams,
-                           struct ranking *best)
-{
-    ranking_clear(best);
-    for (size_t i = 0; i < context->follower_count; i++)
-        if (bit_set_has(dictionary->words.listed, context->followers[i].word))
-            ranking_offer(best, context->followers[i].word, context->followers[i].probability);
-    for (size_t i = 0; i < unigrams->count; i++) {
-        const struct ranked_word unigram = unigrams->words[i];
-        if (!backoff_context_find(context, unigram.word))
-            ranking_offer(best, unigram.word, context->weight * unigram.probability);
-    }
-    ranking_settle(best);
-}
-
-static void sort_words(struct dictionary *dictionary, uint64_t max_followers)
-{
-    const struct description *model = &dictionary->words.model;
-    const size_t limit = min_u64(max_followers, model->vocabulary.size);
-    struct ranking unigrams = create_ranking(limit), best = create_ranking(limit);
-    for (word_id word = 1; word <= model->vocabulary.size; word++)
-        if (bit_set_has(dictionary->words.listed, word))
-            ranking_offer(&unigrams, word, model->probabilities[word]);
-    ranking_settle(&unigrams);
-    uint8_t *payload = allocate(limit, BIGRAM_BYTES);
-    struct backoff_walk *walk = backoff_walk_open(model, model->settings.order > 1 ? 2 : 1);
-    const struct backoff_context *context = backoff_walk_next(walk);
-    for (word_id word = 1; word <= model->vocabulary.size; word++) {
-        if (context && context->words[0] < word)
-            context = backoff_walk_next(walk);
-        if (!bit_set_has(dictionary->words.listed, word) &&
-            !bit_set_has(dictionary->words.offensive, word))
-            continue;
-        size_t payload_bytes = 0;
-        if (context && context->words[0] == word) {
-            rank_followers(dictionary, context, &unigrams, &best);
-            payload_bytes = encode_bigrams(dictionary, &best, payload);
+        const struct bigram *bigrams;
+        const size_t count = bigram_chooser_next(chooser, word, &bigrams);
+        for (size_t i = 0; i < count; i++) {
+            store_u32(payload + i * BIGRAM_BYTES, bigrams[i].word);
+            payload[i * BIGRAM_BYTES + sizeof(word_id)] = bigrams[i].frequency;
         }
-        by_count_add(&dictionary->sorter, word, vocabulary_count(&model->vocabulary, word), payload,
-                     payload_bytes);
+        by_count_add(&dictionary->sorter, word, vocabulary_count(vocabulary, word), payload,
+                     count * BIGRAM_BYTES);
     }
-    backoff_walk_close(walk);
     free(payload);
-    free(best.words);
-    free(unigrams.words);
+    bigram_chooser_close(chooser);
 }
 
 static void put_line(struct text_writer *out, const char *opening, struct text word,
@@ -167,7 +99,7 @@ static void put_words(struct text_writer *out, struct dictionary *dictionary)
         for (const struct gram *key = batch.grams; key < batch.grams + batch.count; key++) {
             word_id word = by_count_word(key);
             put_line(out, " word=", vocabulary_spelling(vocabulary, word),
-                     word_frequency(dictionary, word),
+                     frequency_of_word(&dictionary->words, word),
                      bit_set_has(dictionary->words.offensive, word));
             const uint8_t *bigrams = batch.payloads + key->payload_offset;
             for (size_t at = 0; at < key->count; at += BIGRAM_BYTES)
@@ -186,7 +118,7 @@ void combined_write(const struct combined_settings *settings)
     struct dictionary dictionary = {
         listed_words_open(&settings->listing, format_can_hold),
         by_count_sorter(settings->file.path, settings->listing.memory_bytes)};
-    sort_words(&dictionary, settings->max_followers);
+    sort_words(&dictionary, settings);
     struct text_writer out = export_file_create(&settings->file);
     put_header(&out, settings);
     put_words(&out, &dictionary);

@@ -4,13 +4,14 @@
 #define SCORER_EXPORT_KEYBOARD_COMBINED_H
 
 #include "scorer/export/export_file.h"
-#include "scorer/export/keyboard/listed_words.h"
+#include "scorer/export/keyboard/frequencies.h"
 
 struct combined_settings {
     struct listing_flags listing; /* of a description */
     struct export_file file;
     const char *locale;
-    uint64_t max_followers, date;
+    struct bigram_limits limits;
+    uint64_t date;
 };
 
 void combined_write(const struct combined_settings *settings);

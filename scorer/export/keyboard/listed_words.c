@@ -107,6 +107,11 @@ void listed_words_close(struct listed_words *words)
         vocabulary_close(&words->model.vocabulary);
 }
 
+bool listed_words_is_known(const struct listed_words *words, word_id word)
+{
+    return bit_set_has(words->listed, word) || bit_set_has(words->offensive, word);
+}
+
 uint64_t listed_words_count(const struct listed_words *words, word_id word)
 {
     const uint64_t count = vocabulary_count(&words->model.vocabulary, word);

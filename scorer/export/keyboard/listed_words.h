@@ -42,6 +42,9 @@ typedef bool word_test(struct text spelling);
 struct listed_words listed_words_open(const struct listing_flags *flags, word_test *can_hold);
 void listed_words_close(struct listed_words *words);
 
+/* Listed or offensive. */
+bool listed_words_is_known(const struct listed_words *words, word_id word);
+
 /* For a file of counts. A model's are scaled to a text of a billion words. None is 0. */
 uint64_t listed_words_count(const struct listed_words *words, word_id word);
 

@@ -26,7 +26,7 @@ The model:
   --spill-entries N          spill a sorted run at this many words (from --memory)
 
 The tables:
-  --max-followers K          suggestions for each context (10)
+  --max-followers K          suggestions for each context (10; 100 in --combined)
   --min-ngram-count N        least support of a context of two or more words (3)
   --min-bigram-count N       least support of a one-word context (2)
   --max-size SIZE            keep the most useful contexts that fit, all tables together
@@ -50,7 +50,10 @@ ngrams_flag() {
     --legacy) legacy=true ;;
     --discount) take_discount ;;
     --spill-entries) take_number spill_entries 1 "$LARGEST_COUNT" ;;
-    --max-followers) take_number max_followers 1 "$LARGEST_COUNT" ;;
+    --max-followers)
+        take_number max_followers 1 "$LARGEST_COUNT"
+        listed_followers=$max_followers
+        ;;
     --min-ngram-count) take_number min_ngram_count 0 "$LARGEST_COUNT" ;;
     --min-bigram-count) take_number min_bigram_count 0 "$LARGEST_COUNT" ;;
     --max-size) take_size max_size ;;
