@@ -124,6 +124,19 @@ Paris=1
 END
 }
 
+# shellcheck disable=SC2046 # the names have no spaces
+test_a_wiki_dump_and_a_text_with_nothing_to_suggest_give_the_files_too() {
+    echo tide >rude.txt
+    spillgram wiki --quiet --input "$ROOT/sample/dump.xml" --out-dir wiki --offensive-words rude.txt \
+        $(keyboard_files wiki)
+    expect_flagged_and_unlisted tide wiki
+    expect_text wiki.tsv $'mill\t2'
+    echo tide >text.txt
+    build model --offensive-words rude.txt $(keyboard_files none)
+    expect_flagged_and_unlisted tide none
+    expect_equal '' "$(cat none.tsv && presage_rows none.db)"
+}
+
 test_a_word_that_would_be_a_comment_is_left_out() {
     echo '#tag a#b' >text.txt
     expect_equal $'a#b\t1' "$(build model --tokenizer whitespace --words-tsv -)"
@@ -146,8 +159,21 @@ test_presage_gets_the_counts_of_the_words_that_it_can_take() {
 
 # Of a billion words a has 0.75. Then b follows it half the time, and a follows those a tenth.
 test_a_model_without_counts_gives_those_of_a_billion_words() {
-    printf '%s\n' '\data\' 'ngram 1=2' 'ngram 2=2' 'ngram 3=1' '\1-grams:' '-0.12493874 a' '-0.60205999 b' \
-        '\2-grams:' '-0.30103 a b' '0 b a' '\3-grams:' '-1 a b a' '\end\' >tiny.arpa
+    cat >tiny.arpa <<'END'
+\data\
+ngram 1=2
+ngram 2=2
+ngram 3=1
+\1-grams:
+-0.12493874 a
+-0.60205999 b
+\2-grams:
+-0.30103 a b
+0 b a
+\3-grams:
+-1 a b a
+\end\
+END
     convert tiny.arpa --presage en.db --words-tsv words.tsv
     diff - <(presage_rows en.db | cat words.tsv - | awk -F '\t' '{ printf "%s=%.1f\n", $1, $2 / 1e6 }') <<'END'
 a=750.0
