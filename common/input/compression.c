@@ -96,4 +96,8 @@ void compression_refuse_archive(struct text head, const char *name)
     if (is_tar || has_at(head, 0, text_of("PK\3\4")))
         fail("%s is a %s archive, not a text; extract it, and give its directory to --input", name,
              is_tar ? "tar" : "zip");
+    if (has_at(head, 0, text_of("7z\xbc\xaf\x27\x1c")))
+        fail("%s is a 7z archive; unpack it with '7z x FILE', or pipe '7z x -so FILE' into "
+             "--input -",
+             name);
 }

@@ -25,8 +25,7 @@ enum compression compression_named(const char *name);
 struct text compression_without_suffix(const char *name);
 /* Fails if a file that is named as compressed ends before its signature would. */
 void compression_refuse_stub(const char *name, uint64_t size_bytes);
-/* Fails if the first ARCHIVE_HEAD_BYTES are a tar or zip file's, whose headers would pass as text.
- */
+/* Fails if the first ARCHIVE_HEAD_BYTES are a tar, zip or 7z file's, which could pass as text. */
 void compression_refuse_archive(struct text head, const char *name);
 
 #endif
