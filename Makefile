@@ -29,6 +29,9 @@ $(BUILD)/obj/%.o: %.c VERSION
 	@echo "  CC $<"
 	@$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS) -MMD -MP -c -o $@ $<
 
+# The compiler does not list a file that .incbin builds in.
+$(BUILD)/obj/jobs/wiki/wikitext/template_rules.o: jobs/wiki/templates.txt
+
 $(ARCHIVE): $(OBJECTS)
 	@rm -f $@
 	@$(AR) qcs $@ $^

@@ -34,11 +34,12 @@ judge_text() {
 }
 
 # Cuts the dump into head, pages and tail, each also as bzip2; the pages in streams of a hundred.
+# Without their timestamps, the copies of a page do not count as its revisions.
 take_dump_apart() {
     local xml
     xml=$(unpacked "$DUMP")
     sed '/<page>/,$d' "$xml" >"$SCRATCH/head"
-    sed -n '/<\/mediawiki>/d; /<page>/,$p' "$xml" >"$SCRATCH/pages"
+    sed -n '/<\/mediawiki>/d; s/timestamp>/timeshown>/g; /<page>/,$p' "$xml" >"$SCRATCH/pages"
     echo '</mediawiki>' >"$SCRATCH/tail"
     bzip2 -k "$SCRATCH/head" "$SCRATCH/tail"
     awk '{ print | "bzip2" } /<\/page>/ && ++pages % 100 == 0 { close("bzip2") }' \
@@ -76,7 +77,7 @@ time_bzip2() {
     repeated "$BZIP2_XML_MB" .bz2 >"$SCRATCH/multi.bz2"
     heading "extraction of $megabytes MB of XML from bzip2"
     compare lbzip2_single single_stream lbzip2_multi multistream
-    cmp "$SCRATCH"/{single_stream,multistream}/clean.txt || die "the two packings gave different text"
+    cmp "$SCRATCH"/{single_stream,multistream}/clean.txt || die "the two compressions gave different text"
     target "one stream, in lbzip2s" "${WALL[single_stream]} / ${WALL[lbzip2_single]}" '<=' 1.3
     target "multistream, in lbzip2s" "${WALL[multistream]} / ${WALL[lbzip2_multi]}" '<=' 1.3
     echo "peak memory: $(peak_of "$SCRATCH/multi.bz2") MB"

@@ -58,7 +58,7 @@ extract() {
         "$BIN/wiki-extract" --slice slice "$file" 0 "$length" --compression "$compression" --piece "$piece" \
             --prologue prologue --output "${pieces[-1]}" >/dev/null || return
     done < <(sed 1d plan)
-    "$BIN/wiki-join" --pieces "${pieces[@]}" --output clean.txt "${@:3}" >facts
+    "$BIN/wiki-join" --pieces "${pieces[@]}" --output clean.txt --holes holes "${@:3}" >facts
 }
 
 expect_pieces() {
@@ -81,6 +81,109 @@ test_only_the_last_revision_of_articles_is_kept() {
     } | dump >in.xml
     extract in.xml
     expect_equal $'one\ntwo\nthree\nfour\nfive & six' "$(<clean.txt)"
+}
+
+# revision DAY TEXT [ID]
+revision() {
+    printf '<revision><id>%s</id><timestamp>2020-01-%02dT00:00:00Z</timestamp>' "${3:-1}" "$1"
+    printf '<contributor><id>99</id></contributor><text>%s</text></revision>' "$2"
+}
+
+# history TITLE REVISIONS [ID]
+history() {
+    printf '<page><title>%s</title><ns>0</ns><id>%s</id>%s</page>\n' "$1" "${3:-1}" "$2"
+}
+
+test_the_newest_revision_counts_wherever_it_stands() {
+    {
+        history A "$(revision 3 one && revision 1 lost && revision 2 lost)"
+        history B "$(revision 1 lost)" && history B "$(revision 3 two)" && history B "$(revision 2 lost)"
+        history C "$(revision 1 three 8 && revision 1 lost 7)"
+        history $'D e\xcc\x81' "$(revision 1 lost)" && history E "$(revision 1 '#REDIRECT [[A]]')"
+        history F "$(revision 2 four)" && history F "$(revision 1 five)" 2
+        history G "$(revision 1 'lost {{x}} lost')"
+        history $'D\xc2\xa0é' "$(revision 2 '#REDIRECT [[A]]')" && history E "$(revision 2 six)"
+    } | dump >a.xml
+    { history A "$(revision 2 lost)" && history G "$(revision 2 seven)"; } | dump | gzip >b.xml.gz
+    history A "$(revision 9 eight)" | dump | sed 's/<siteinfo>/&<dbname>other<\/dbname>/' >c.xml
+    spillgram wiki --quiet --stage extract --input a.xml b.xml.gz c.xml --out-dir out
+    expect_equal 'one two three four five six seven eight' "$(xargs <out/clean.txt)"
+    expect_equal '15 8 0' "$(jq -r '.totals | "\(.pages) \(.articles) \(.holes)"' out/report.json)"
+}
+
+test_a_shuffled_history_gives_the_same_text_in_any_pieces_and_memory() {
+    awk 'BEGIN {
+        for (n = 0; n < 6000; n++) {
+            if (n % 3 == 0) page = (state = (state * 75 + 74) % 65537) % 1500
+            year = 1000 + (n * 2477) % 6000
+            printf "<page><title>P%d</title><revision><timestamp>%d-01-01T00:00:00Z</timestamp>", page, year
+            print "<text>r" n "</text></revision></page>"
+            if (year > newest[page]) { newest[page] = year; winner[page] = n }
+        }
+        for (page in winner) print winner[page] | "sort -n | sed s/^/r/ >expected"
+    }' | dump >in.xml
+    for size in 0 50K; do
+        for memory in 1G 32K; do
+            extract in.xml "$size" --memory "$memory"
+            expect_same_file expected clean.txt
+        done
+    done
+    expect_pieces 10
+}
+
+test_the_sides_of_a_hole_are_no_neighbours_under_any_tokenizer() {
+    local tokenizer
+    page A 'born on {{zzz|1}} in town{{cn}} where &lt;math&gt;x&lt;/math&gt; holds.{{Zzz}} so ({{y}}) far' |
+        dump >in.xml
+    for tokenizer in words words-1 whitespace whitespace-1 legacy; do
+        spillgram wiki --quiet --input in.xml --out-dir out --tokenizer "$tokenizer" --order 3 \
+            --counts-tsv --no-sqlite --no-tables
+        expect_equal 'born on in town where holds. so far' "$(<out/clean.txt)"
+        expect_equal 'born on,in town,town where' "$(cut -f1 out/2grams.tsv | grep -v '<' | sort | paste -sd,)"
+    done
+    [[ ! -e out/work/prose/marked.txt ]]
+}
+
+test_the_report_lists_the_commonest_unknown_templates_in_mid_sentence() {
+    {
+        page A '{{box|a {{inner}} b}}A {{rare}} b {{Often|1}} c.{{after}} D {{Template:often}}. {{last}}'
+        page B 'E {{often_}} f{{cn}} g {{IPA|x}} h [[File:x.png|i {{caption}} j]] k'
+    } | dump >in.xml
+    spillgram wiki --stage extract --input in.xml --out-dir out 2>stderr
+    expect_equal '[{"name":"Often","count":3},{"name":"rare","count":1}]' \
+        "$(jq -c '.unknown_templates | map({name, count})' out/report.json)"
+    expect_text stderr '{{Often}} (3), {{rare}} (1)'
+}
+
+test_the_users_rules_extend_those_of_the_dumps_language() {
+    page A 'Du {{s-|XIV}}, {{km|3}} {{nobr|a}} {{mi|2}} b' | dump | sed '2s/>/ xml:lang="fr">/' >in.xml
+    local job=(wiki --quiet --stage extract --input in.xml --out-dir out)
+    spillgram "${job[@]}"
+    expect_equal 'Du XIVe siècle, a b' "$(<out/clean.txt)"
+    printf '\xef\xbb\xbf# Units\r\nMode\xcc\x80le:KM\xc2\xa0={1} km\r\n\r\n[de, FR]\r\nnobr = <{1}>\r\n[it]\r\nmi = {1} mi' >"my \$(rules)"
+    spillgram "${job[@]}" --templates "my \$(rules)"
+    expect_equal 'Du XIVe siècle, 3 km <a> b' "$(<out/clean.txt)"
+    spillgram "${job[@]}" --templates <(echo 'mi = {1} milles')
+    expect_equal 'Du XIVe siècle, a 2 milles b' "$(<out/clean.txt)"
+}
+
+test_a_bad_rule_is_refused_with_its_line() {
+    local rule
+    page A one | dump >in.xml
+    for rule in 'km {1}' 'km =' '{{km}} = {1}' 'km = {{{1}}}' 'km = {1' 'km = [a[b]]' 'km = [a' 'km = {}' \
+        'km = {1:none}' 'km = @none' '[French]' '[fr' 'a||b = c' 'Sjabloon:km = a' $'km = \xe9' $'km = \1'; do
+        printf '[it]\n%s\n' "$rule" >rules
+        expect_failure 1 'rules, line 2: ' "$BIN/wiki-split" --slice in.xml in.xml 0 "$(wc -c <in.xml)" \
+            --plan plan --prologue prologue --templates rules
+    done
+    truncate -s 5M rules
+    expect_failure 1 'limit of 4 MiB' spillgram wiki --input in.xml --out-dir out --templates rules
+}
+
+test_a_7z_archive_is_refused_with_the_command_that_unpacks_it() {
+    printf '7z\xbc\xaf\x27\x1c\0\4' >dump.xml.7z
+    expect_failure 1 "dump.xml.7z is a 7z archive; unpack it with '7z x" \
+        spillgram wiki --input dump.xml.7z --out-dir out
 }
 
 test_any_cutting_of_plain_xml_or_bzip2_gives_the_same_text() {
@@ -148,7 +251,7 @@ test_broken_bzip2_gives_the_pages_of_its_sound_blocks() {
     for file in cut.bz2 damaged.bz2 no-mark.bz2; do
         for size in 0 40K; do
             expect_failure 1 'cut short or damaged; the last whole page is "P750"' extract "$file" "$size"
-            "$BIN/wiki-join" --pieces piece-* --output clean.txt --allow-partial >facts
+            "$BIN/wiki-join" --pieces piece-*[0-9] --output clean.txt --holes holes --allow-partial >facts
             expect_same_file expected clean.txt
             rm piece-*
         done

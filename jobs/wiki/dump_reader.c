@@ -1,5 +1,6 @@
 #include "jobs/wiki/dump_reader.h"
 
+#include "common/checksum.h"
 #include "common/progress.h"
 #include "jobs/wiki/wikitext/cleaner.h"
 #include "jobs/wiki/wikitext/marks.h"
@@ -11,6 +12,8 @@
 enum {
     MAX_DEPTH = 32,
     MAX_NAMESPACES = 4096,
+    MAX_NORMALIZED_BYTES = 1024, /* four times MediaWiki's longest title */
+    TIMESTAMP_DIGITS = 14,
 };
 
 enum element {
@@ -18,15 +21,21 @@ enum element {
     DOCUMENT,
     MEDIAWIKI,
     SITEINFO,
+    SITENAME,
+    DBNAME,
     NAMESPACES,
     NAMESPACE,
     PAGE,
     TITLE,
     NS,
+    PAGE_ID,
     REDIRECT,
     REVISION,
+    REVISION_ID,
+    TIMESTAMP,
     MODEL,
     TEXT,
+    ELEMENT_COUNT,
 };
 
 static const struct {
@@ -35,58 +44,153 @@ static const struct {
 } ELEMENTS[] = {
     [MEDIAWIKI] = {"mediawiki", DOCUMENT},
     [SITEINFO] = {"siteinfo", MEDIAWIKI},
+    [SITENAME] = {"sitename", SITEINFO},
+    [DBNAME] = {"dbname", SITEINFO},
     [NAMESPACES] = {"namespaces", SITEINFO},
     [NAMESPACE] = {"namespace", NAMESPACES},
     [PAGE] = {"page", MEDIAWIKI},
     [TITLE] = {"title", PAGE},
     [NS] = {"ns", PAGE},
+    [PAGE_ID] = {"id", PAGE},
     [REDIRECT] = {"redirect", PAGE},
     [REVISION] = {"revision", PAGE},
+    [REVISION_ID] = {"id", REVISION},
+    [TIMESTAMP] = {"timestamp", REVISION},
     [MODEL] = {"model", REVISION},
     [TEXT] = {"text", REVISION},
 };
 
+struct revision {
+    struct page_stamp stamp;
+    struct buffer text;
+};
+
 struct dump_reader {
     struct xml_stream xml;
-    article_handler *handler;
+    page_handler *handler;
     void *context;
-    uint64_t pages, articles;
+    uint64_t pages;
 
     enum element open[MAX_DEPTH + 1];
     size_t depth;
+    struct buffer contents[ELEMENT_COUNT]; /* of the last element of each kind */
 
     struct namespaces namespaces;
     long namespace_key;
-    struct buffer namespace_name, title, last_title, ns, model, text;
-    bool is_redirect, has_root;
+    uint64_t wiki_key;
+    struct buffer language, last_title, held_title, normal_title;
+    struct revision newest; /* of the open page */
+    struct revision held;   /* of the page before, which the open one may go on with */
+    bool is_redirect, has_root, is_holding;
 };
 
-static bool holds(struct buffer *buffer, const char *value)
+static struct text value_of(struct dump_reader *reader, enum element element)
 {
-    return text_equal(trim_blanks(buffer_text(buffer)), text_of(value));
+    return trim_blanks(buffer_text(&reader->contents[element]));
 }
 
-static bool may_be_article(struct dump_reader *reader)
+static bool holds(struct dump_reader *reader, enum element element, const char *value)
 {
-    if (reader->is_redirect)
-        return false;
-    if (holds(&reader->ns, ""))
-        return namespaces_is_article(&reader->namespaces, buffer_text(&reader->title));
-    return holds(&reader->ns, "0");
+    return text_equal(value_of(reader, element), text_of(value));
+}
+
+static void clear(struct dump_reader *reader, enum element first, enum element last)
+{
+    for (enum element element = first; element <= last; element++)
+        reader->contents[element].length = 0;
+}
+
+static void set_buffer(struct buffer *buffer, struct text text)
+{
+    buffer->length = 0;
+    buffer_put(buffer, text);
+}
+
+/* The source keeps the memory that the target had. */
+static void move_revision(struct revision *target, struct page_stamp stamp, struct buffer *text)
+{
+    struct buffer spare = target->text;
+    *target = (struct revision){stamp, *text};
+    *text = spare;
+}
+
+static uint64_t hash_on(uint64_t hash, struct text text)
+{
+    return checksum_bytes(text.bytes, text.length, hash);
+}
+
+/* 2020-01-31T12:00:00Z is 20200131120000. */
+static uint64_t time_of(const char *timestamp)
+{
+    uint64_t time = 0;
+    for (int digit = 0; digit < TIMESTAMP_DIGITS; digit++) {
+        while (*timestamp && !is_digit(*timestamp))
+            timestamp++;
+        time = 10 * time + (*timestamp ? (uint64_t)(*timestamp++ - '0') : 0);
+    }
+    return time;
+}
+
+static bool is_among_articles(struct dump_reader *reader)
+{
+    if (holds(reader, NS, ""))
+        return namespaces_is_article(&reader->namespaces, value_of(reader, TITLE));
+    return holds(reader, NS, "0");
+}
+
+static void end_revision(struct dump_reader *reader)
+{
+    struct page_stamp stamp = {.time = time_of(value_of(reader, TIMESTAMP).bytes),
+                               .revision = strtoull(value_of(reader, REVISION_ID).bytes, NULL, 10),
+                               .is_article =
+                                   (holds(reader, MODEL, "") || holds(reader, MODEL, "wikitext")) &&
+                                   !cleaner_is_redirect(buffer_text(&reader->contents[TEXT]))};
+    if (!page_stamp_is_older(&stamp, &reader->newest.stamp))
+        move_revision(&reader->newest, stamp, &reader->contents[TEXT]);
+    clear(reader, REVISION_ID, TEXT);
+}
+
+static void hand_over(struct dump_reader *reader)
+{
+    struct dump_page page = {reader->held.stamp, &reader->namespaces,
+                             buffer_text(&reader->language), buffer_text(&reader->held_title),
+                             buffer_text(&reader->held.text)};
+    if (reader->is_holding)
+        reader->handler(reader->context, &page);
+    reader->is_holding = false;
+}
+
+static void hold_page(struct dump_reader *reader)
+{
+    struct page_stamp stamp = reader->newest.stamp;
+    stamp.is_article &= !reader->is_redirect;
+    struct buffer *name = &reader->normal_title;
+    struct text title = value_of(reader, TITLE);
+    name->length = 0;
+    if (title.length <= MAX_NORMALIZED_BYTES)
+        name_put_normalized(name, title);
+    else
+        buffer_put(name, title);
+    for (size_t half = 0; half < LENGTH_OF(stamp.key); half++)
+        stamp.key[half] =
+            hash_on(hash_on(reader->wiki_key + half, buffer_text(name)), value_of(reader, PAGE_ID));
+    if (!page_stamps_share_page(&stamp, &reader->held.stamp))
+        hand_over(reader);
+    else if (page_stamp_is_older(&stamp, &reader->held.stamp))
+        return;
+    move_revision(&reader->held, stamp, &reader->newest.text);
+    set_buffer(&reader->held_title, value_of(reader, TITLE));
+    reader->is_holding = true;
 }
 
 static void end_page(struct dump_reader *reader)
 {
-    struct text wikitext = buffer_text(&reader->text);
-    if (may_be_article(reader) && !cleaner_is_redirect(wikitext) &&
-        (holds(&reader->model, "") || holds(&reader->model, "wikitext"))) {
-        reader->handler(reader->context, &reader->namespaces, wikitext);
-        reader->articles++;
-    }
+    if (is_among_articles(reader))
+        hold_page(reader);
     reader->pages++;
-    reader->last_title.length = 0;
-    buffer_put(&reader->last_title, buffer_text(&reader->title));
-    reader->title.length = reader->ns.length = reader->model.length = reader->text.length = 0;
+    set_buffer(&reader->last_title, buffer_text(&reader->contents[TITLE]));
+    clear(reader, TITLE, PAGE_ID);
+    reader->newest.stamp = (struct page_stamp){0};
     reader->is_redirect = false;
 }
 
@@ -98,12 +202,12 @@ static enum element identify(const char *name, enum element parent)
     return OTHER;
 }
 
-static long key_attribute(const char **attributes)
+static const char *attribute(const char **attributes, const char *name, const char *otherwise)
 {
     for (; *attributes; attributes += 2)
-        if (strcmp(attributes[0], "key") == 0)
-            return strtol(attributes[1], NULL, 10);
-    return 0;
+        if (strcmp(attributes[0], name) == 0 && *attributes[1])
+            return attributes[1];
+    return otherwise;
 }
 
 /* Returns the buffer for the element's content, if that is wanted. */
@@ -113,25 +217,28 @@ static struct buffer *begin(struct dump_reader *reader, enum element element,
     switch (element) {
     case MEDIAWIKI:
         reader->has_root = true;
+        set_buffer(&reader->language,
+                   trim_blanks(text_of(attribute(attributes, "xml:lang", "en"))));
+        reader->wiki_key = hash_on(0, buffer_text(&reader->language));
         return NULL;
     case NAMESPACE:
-        reader->namespace_key = key_attribute(attributes);
-        reader->namespace_name.length = 0;
-        return &reader->namespace_name;
-    case TITLE:
-        return &reader->title;
-    case NS:
-        return &reader->ns;
+        reader->namespace_key = strtol(attribute(attributes, "key", "0"), NULL, 10);
+        clear(reader, NAMESPACE, NAMESPACE);
+        return &reader->contents[element];
     case REDIRECT:
         reader->is_redirect = true;
         return NULL;
-    case REVISION:
-        reader->text.length = reader->model.length = 0;
-        return NULL;
-    case MODEL:
-        return &reader->model;
     case TEXT:
-        return may_be_article(reader) ? &reader->text : NULL;
+        return !reader->is_redirect && is_among_articles(reader) ? &reader->contents[TEXT] : NULL;
+    case SITENAME:
+    case DBNAME:
+    case TITLE:
+    case NS:
+    case PAGE_ID:
+    case REVISION_ID:
+    case TIMESTAMP:
+    case MODEL:
+        return &reader->contents[element];
     default:
         return NULL;
     }
@@ -160,14 +267,18 @@ static void on_end(void *context)
     enum element element = reader->open[reader->depth--];
     if (element == PAGE)
         end_page(reader);
-    /* Only the names above the first page reach every piece of the dump. */
-    else if (element == NAMESPACE && reader->pages == 0 &&
-             reader->namespaces.declared.count < MAX_NAMESPACES)
-        namespaces_declare(&reader->namespaces, reader->namespace_key,
-                           buffer_text(&reader->namespace_name));
+    else if (element == REVISION)
+        end_revision(reader);
+    /* Only what stands above the first page reaches every piece of the dump. */
+    if (reader->pages > 0)
+        return;
+    if (element == SITENAME || element == DBNAME)
+        reader->wiki_key = hash_on(reader->wiki_key, value_of(reader, element));
+    else if (element == NAMESPACE && reader->namespaces.declared.count < MAX_NAMESPACES)
+        namespaces_declare(&reader->namespaces, reader->namespace_key, value_of(reader, NAMESPACE));
 }
 
-struct dump_reader *dump_reader_create(article_handler *handler, void *context)
+struct dump_reader *dump_reader_create(page_handler *handler, void *context)
 {
     struct dump_reader *reader = allocate(1, sizeof *reader);
     *reader = (struct dump_reader){.handler = handler, .context = context, .open = {DOCUMENT}};
@@ -185,6 +296,7 @@ bool dump_reader_feed(struct dump_reader *reader, struct text xml)
 void dump_reader_finish(struct dump_reader *reader)
 {
     xml_stream_finish(&reader->xml);
+    hand_over(reader);
 }
 
 struct dump_outcome dump_reader_outcome(struct dump_reader *reader)
@@ -199,7 +311,6 @@ struct dump_outcome dump_reader_outcome(struct dump_reader *reader)
                                  .cause = text_of(reader->xml.cause),
                                  .last_title = buffer_text(&reader->last_title),
                                  .pages = reader->pages,
-                                 .articles = reader->articles,
                                  .newlines = xml_stream_newlines(&reader->xml)};
 }
 
@@ -207,11 +318,12 @@ void dump_reader_free(struct dump_reader *reader)
 {
     xml_stream_close(&reader->xml);
     namespaces_free(&reader->namespaces);
-    struct buffer *buffers[] = {&reader->namespace_name, &reader->title,
-                                &reader->last_title,     &reader->ns,
-                                &reader->model,          &reader->text};
+    struct buffer *buffers[] = {&reader->language,     &reader->last_title,  &reader->held_title,
+                                &reader->normal_title, &reader->newest.text, &reader->held.text};
     for (size_t index = 0; index < LENGTH_OF(buffers); index++)
         free(buffers[index]->bytes);
+    for (size_t index = 0; index < ELEMENT_COUNT; index++)
+        free(reader->contents[index].bytes);
     free(reader);
 }
 

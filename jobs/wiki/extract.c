@@ -1,7 +1,9 @@
 #include "jobs/wiki/extract.h"
 
 #include "common/task_report.h"
+#include "jobs/wiki/page_list.h"
 #include "jobs/wiki/piece_text.h"
+#include "jobs/wiki/rules_file.h"
 #include "jobs/wiki/wikitext/cleaner.h"
 
 #include <stdlib.h>
@@ -9,24 +11,24 @@
 struct extraction {
     struct dump_reader *reader;
     struct cleaner cleaner;
-    struct buffer prose; /* not yet written */
-    struct block_writer writer;
+    struct buffer users_rules, prose;
+    struct block_writer writer, pages;
     uint64_t xml_bytes;
     struct bzip2_check check;
 };
 
-static void write_prose(struct extraction *extraction)
-{
-    piece_text_append(&extraction->writer, buffer_text(&extraction->prose));
-    extraction->prose.length = 0;
-}
-
-static void take_article(void *context, const struct namespaces *namespaces, struct text wikitext)
+static void take_page(void *context, const struct dump_page *page)
 {
     struct extraction *extraction = context;
-    cleaner_clean(&extraction->cleaner, namespaces, wikitext, &extraction->prose);
-    if (extraction->prose.length >= BLOCK_BYTES)
-        write_prose(extraction);
+    struct cleaner *cleaner = &extraction->cleaner;
+    page_list_append(&extraction->pages, &page->stamp);
+    if (!page->stamp.is_article)
+        return;
+    if (cleaner->rules.count == 0)
+        cleaner_set_language(cleaner, page->language, buffer_text(&extraction->users_rules));
+    extraction->prose.length = 0;
+    cleaner_clean(cleaner, page->namespaces, page->title, page->wikitext, &extraction->prose);
+    piece_text_append(&extraction->writer, buffer_text(&extraction->prose), &cleaner->holes);
 }
 
 static bool take_xml(void *context, struct text xml)
@@ -56,21 +58,26 @@ static struct dump_outcome read_piece(struct extraction *extraction,
 }
 
 void wiki_extract(const struct piece_input *input, const char *prologue_path,
-                  const char *output_path)
+                  const char *rules_path, const char *output_path)
 {
     struct buffer prologue = {0};
     if (!input->piece.is_first)
         piece_read_prologue(prologue_path, &prologue);
-    struct extraction extraction = {.writer = piece_text_create(output_path)};
-    extraction.reader = dump_reader_create(take_article, &extraction);
+    struct extraction extraction = {.writer = piece_text_create(output_path),
+                                    .pages = page_list_create(output_path)};
+    if (rules_path)
+        rules_file_read(rules_path, &extraction.users_rules);
+    extraction.reader = dump_reader_create(take_page, &extraction);
     struct dump_outcome dump = read_piece(&extraction, input, buffer_text(&prologue));
     struct piece_outcome outcome = {input->piece.is_first, input->piece.is_last,
                                     text_of(input->slice.name), dump, extraction.check};
-    write_prose(&extraction);
+    block_writer_end_section(&extraction.pages);
+    block_writer_commit(&extraction.pages);
     piece_text_commit(&extraction.writer, &outcome);
     task_report_add_total("xml_bytes", extraction.xml_bytes);
     dump_reader_free(extraction.reader);
     cleaner_free(&extraction.cleaner);
     free(extraction.prose.bytes);
+    free(extraction.users_rules.bytes);
     free(prologue.bytes);
 }

@@ -5,7 +5,8 @@
 
 #include "jobs/wiki/piece_input.h"
 
+/* `rules_path` may be NULL. Writes piece_text.h's file and page_list.h's. */
 void wiki_extract(const struct piece_input *input, const char *prologue_path,
-                  const char *output_path);
+                  const char *rules_path, const char *output_path);
 
 #endif

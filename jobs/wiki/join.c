@@ -1,8 +1,11 @@
 #include "jobs/wiki/join.h"
 
-#include "common/memory.h"
+#include "common/bit_set.h"
 #include "common/progress.h"
 #include "common/task_report.h"
+#include "common/text_writer.h"
+#include "jobs/wiki/hole_list.h"
+#include "jobs/wiki/page_list.h"
 #include "jobs/wiki/piece_text.h"
 
 #include <inttypes.h>
@@ -68,20 +71,21 @@ static void add_piece(struct dump_tally *dump, const struct dump_outcome *piece)
         dump->last_title = format_string("%s", piece->last_title.bytes);
     }
     task_report_add_total("pages", piece->pages);
-    task_report_add_total("articles", piece->articles);
 }
 
-/* Returns whether each piece counts. */
-static bool *judge_pieces(struct string_list paths, bool allow_partial)
+/* Returns the pieces that count, and adds up their pages. */
+static struct string_list judge_pieces(struct string_list paths, bool allow_partial,
+                                       uint64_t *pages)
 {
-    bool *counts = allocate(paths.count, sizeof *counts);
+    struct string_list counted = {0};
     struct dump_tally dump = {0};
     for (size_t index = 0; index < paths.count; index++) {
         struct piece_outcome piece = piece_text_read_outcome(paths.items[index]);
         if (piece.is_first)
             dump = (struct dump_tally){.last_title = dump.last_title};
-        counts[index] = !dump.has_fault;
-        if (counts[index]) {
+        if (!dump.has_fault) {
+            string_list_add(&counted, paths.items[index]);
+            *pages += piece.dump.pages;
             add_piece(&dump, &piece.dump);
             bzip2_check_append(&dump.check, piece.check);
             if (dump.has_fault)
@@ -92,22 +96,60 @@ static bool *judge_pieces(struct string_list paths, bool allow_partial)
         piece_text_free_outcome(&piece);
     }
     free(dump.last_title);
-    return counts;
+    return counted;
 }
 
-void wiki_join(struct string_list piece_paths, bool allow_partial, const char *output_path)
+struct joiner {
+    uint64_t *outdated;
+    uint64_t page_number, articles, text_bytes;
+    struct text_writer text;
+    struct hole_list holes;
+};
+
+static void read_article(struct joiner *joiner, struct block_reader *articles, bool is_kept)
 {
-    bool *counts = judge_pieces(piece_paths, allow_partial);
-    struct output_file *output = output_file_create(output_path);
-    for (size_t index = 0; index < piece_paths.count; index++) {
-        progress_report(index, piece_paths.count);
-        if (counts[index])
-            piece_text_copy_prose(piece_paths.items[index], output);
+    struct text prose = block_reader_get_text(articles);
+    if (is_kept)
+        text_writer_put(&joiner->text, prose);
+    for (uint64_t holes = block_reader_get_number(articles); holes > 0; holes--) {
+        uint64_t offset = block_reader_get_number(articles);
+        struct text name = block_reader_get_text(articles);
+        if (is_kept)
+            hole_list_add(&joiner->holes, joiner->text_bytes + offset, name);
     }
-    task_report_add_total("clean_bytes", output->size_bytes);
-    if (output->size_bytes == 0)
+    joiner->articles += is_kept;
+    joiner->text_bytes += is_kept ? prose.length : 0;
+}
+
+static void copy_piece(struct joiner *joiner, const char *path)
+{
+    struct page_list pages = page_list_open(path);
+    struct block_reader articles = piece_text_open_articles(path);
+    for (struct page_stamp page; page_list_next(&pages, &page); joiner->page_number++)
+        if (page.is_article)
+            read_article(joiner, &articles, !bit_set_has(joiner->outdated, joiner->page_number));
+    block_reader_close(&articles);
+}
+
+void wiki_join(const struct join_options *options)
+{
+    uint64_t pages = 0;
+    struct string_list paths = judge_pieces(options->piece_paths, options->allow_partial, &pages);
+    struct joiner joiner = {.outdated =
+                                page_list_find_outdated(paths, pages, options->memory_bytes / 2),
+                            .text = text_writer_create(options->text_path),
+                            .holes = hole_list_create(options->holes_path)};
+    for (size_t index = 0; index < paths.count; index++) {
+        progress_report(index, paths.count);
+        copy_piece(&joiner, paths.items[index]);
+    }
+    task_report_add_total("articles", joiner.articles);
+    task_report_add_total("clean_bytes", joiner.text_bytes);
+    if (joiner.text_bytes == 0)
         task_report_add_warning(
             "the input has no article with any prose; a dump of pages-articles has");
-    output_file_commit(output);
-    free(counts);
+    hole_list_commit(&joiner.holes);
+    text_writer_commit(&joiner.text);
+    free(joiner.outdated);
+    free(paths.items);
 }

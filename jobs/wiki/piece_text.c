@@ -4,10 +4,10 @@
 
 #include <stdlib.h>
 
-static const struct block_format FORMAT = {"WTXT", 2};
+static const struct block_format FORMAT = {"WTXT", 3};
 
 enum section {
-    SECTION_PROSE,
+    SECTION_ARTICLES,
     SECTION_OUTCOME,
     SECTION_COUNT,
 };
@@ -17,9 +17,18 @@ struct block_writer piece_text_create(const char *path)
     return block_writer_create(path, &FORMAT);
 }
 
-void piece_text_append(struct block_writer *writer, struct text prose)
+void piece_text_append(struct block_writer *writer, struct text prose, const struct holes *holes)
 {
     block_writer_put_text(writer, prose);
+    block_writer_put_number(writer, holes->count);
+    for (size_t index = 0; index < holes->count; index++) {
+        struct hole hole = holes->items[index];
+        const char *before = prose.bytes + hole.offset;
+        bool is_between_sentences = holes_follows_stop(prose.bytes, before - (before[-1] == ' '));
+        block_writer_put_number(writer, hole.offset);
+        block_writer_put_text(writer,
+                              text_of(is_between_sentences ? "" : holes->names.bytes + hole.name));
+    }
 }
 
 void piece_text_commit(struct block_writer *writer, const struct piece_outcome *outcome)
@@ -29,7 +38,6 @@ void piece_text_commit(struct block_writer *writer, const struct piece_outcome *
     block_writer_put_number(writer, outcome->is_last);
     block_writer_put_number(writer, outcome->dump.fault);
     block_writer_put_number(writer, outcome->dump.pages);
-    block_writer_put_number(writer, outcome->dump.articles);
     block_writer_put_number(writer, outcome->dump.newlines);
     block_writer_put_number(writer, outcome->check.crc);
     block_writer_put_number(writer, outcome->check.blocks);
@@ -45,13 +53,7 @@ void piece_text_commit(struct block_writer *writer, const struct piece_outcome *
 
 static struct block_reader open_section(const char *path, enum section section)
 {
-    size_t count;
-    struct block_section *sections = block_file_sections(path, &FORMAT, &count);
-    if (count != SECTION_COUNT)
-        fail_damaged(path, "it is not two sections");
-    struct block_reader reader = block_reader_open(sections[section]);
-    free(sections);
-    return reader;
+    return block_reader_open(block_file_section(path, &FORMAT, section, SECTION_COUNT));
 }
 
 static struct text read_copy(struct block_reader *reader)
@@ -68,7 +70,6 @@ struct piece_outcome piece_text_read_outcome(const char *path)
     outcome.is_last = block_reader_get_number(&reader);
     outcome.dump.fault = (enum dump_fault)block_reader_get_number(&reader);
     outcome.dump.pages = block_reader_get_number(&reader);
-    outcome.dump.articles = block_reader_get_number(&reader);
     outcome.dump.newlines = block_reader_get_number(&reader);
     outcome.check.crc = (uint32_t)block_reader_get_number(&reader);
     outcome.check.blocks = (uint32_t)block_reader_get_number(&reader);
@@ -89,12 +90,7 @@ void piece_text_free_outcome(struct piece_outcome *outcome)
     free((char *)outcome->dump.last_title.bytes);
 }
 
-void piece_text_copy_prose(const char *path, struct output_file *output)
+struct block_reader piece_text_open_articles(const char *path)
 {
-    struct block_reader reader = open_section(path, SECTION_PROSE);
-    while (block_reader_has_record(&reader)) {
-        struct text prose = block_reader_get_text(&reader);
-        output_file_write(output, prose.bytes, prose.length);
-    }
-    block_reader_close(&reader);
+    return open_section(path, SECTION_ARTICLES);
 }

@@ -156,9 +156,9 @@ static uint64_t choose_piece_bytes(uint64_t dump_bytes, enum compression compres
     return min_u64(dump_bytes / count + 1, MAX_PIECE_BYTES / ratio);
 }
 
-static void ignore_article(void *context, const struct namespaces *namespaces, struct text wikitext)
+static void ignore_page(void *context, const struct dump_page *page)
 {
-    (void)context, (void)namespaces, (void)wikitext;
+    (void)context, (void)page;
 }
 
 static bool take_first_bytes(void *reader, struct text xml)
@@ -175,7 +175,7 @@ static void refuse_other_file(struct slice dump, enum compression compression,
                                 compression,
                                 {.is_first = true, .is_last = true, .first_bit = BZIP2_HEADER_BITS},
                                 memory_bytes};
-    struct dump_reader *reader = dump_reader_create(ignore_article, NULL);
+    struct dump_reader *reader = dump_reader_create(ignore_page, NULL);
     piece_input_read(&whole, (struct byte_sink){take_first_bytes, reader},
                      &(struct bzip2_check){0});
     struct dump_outcome outcome = dump_reader_outcome(reader);

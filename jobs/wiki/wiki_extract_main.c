@@ -6,6 +6,7 @@ int main(int argc, char **argv)
 {
     static struct slice_list slice;
     const char *compression = "plain", *piece = NULL, *prologue = NULL, *output = NULL;
+    const char *rules = NULL;
     uint64_t memory_bytes = 1 << 30;
     const struct option_spec options[] = {
         {"--slice PATH NAME OFFSET LENGTH", OPTION_SLICE, &slice, REQUIRED, "the piece's bytes"},
@@ -13,7 +14,8 @@ int main(int argc, char **argv)
          "plain, gzip, bzip2, xz or zstd"},
         {"--piece PIECE", OPTION_TEXT, &piece, REQUIRED, "the last word of its line in the plan"},
         {"--prologue FILE", OPTION_TEXT, &prologue, REQUIRED, "from wiki-split"},
-        {"--output FILE", OPTION_TEXT, &output, REQUIRED, "the text to write, for wiki-join"},
+        {"--templates FILE", OPTION_TEXT, &rules, OPTIONAL, "more rules for templates"},
+        {"--output FILE", OPTION_TEXT, &output, REQUIRED, "written with FILE.pages, for wiki-join"},
         {"--memory SIZE", OPTION_SIZE, &memory_bytes, OPTIONAL, "for xz or zstd (1G)"},
     };
     const struct command_spec command = {
@@ -31,7 +33,7 @@ int main(int argc, char **argv)
                                 .compression = compression_named(compression),
                                 .piece = piece_from_word(piece),
                                 .memory_bytes = memory_bytes};
-    wiki_extract(&input, prologue, output);
+    wiki_extract(&input, prologue, rules, output);
     task_report_print();
     return 0;
 }

@@ -1,6 +1,5 @@
-/* Expat, made safe and fast for dumps. A DOCTYPE that could declare entities is refused, so none is
- * expanded and nothing external is loaded. No tag can fill the memory. The content of <text>
- * elements mostly takes the short cut of character_data.h. */
+/* Expat, made safe for dumps. A DOCTYPE that could declare entities is refused, so none is expanded
+ * and nothing external is loaded. No tag can fill the memory. */
 #ifndef WIKI_XML_STREAM_H
 #define WIKI_XML_STREAM_H
 
@@ -32,10 +31,8 @@ struct xml_stream {
 
     XML_Parser parser;
     struct xml_handlers handlers;
-    struct buffer *content, unwanted;
+    struct buffer *content;
     uint64_t fed_bytes, unparsed_bytes; /* given to expat; of those, still in its buffer */
-    uint64_t bypassed_newlines;
-    bool is_utf8, in_text, in_cdata;
 };
 
 void xml_stream_open(struct xml_stream *stream, struct xml_handlers handlers);

@@ -1,15 +1,14 @@
-/* Fed three bytes at a time, the reader leaves everything to expat. Fed more, it reads the text of
- * pages by itself. Both ways must give the same articles and accept the same dumps. */
+/* In whatever steps a dump is fed, the reader gives the same pages and accepts the same dumps. */
 #include "common/buffer.h"
 #include "jobs/wiki/dump_reader.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>
 
-static void collect(void *articles, const struct namespaces *namespaces, struct text wikitext)
+static void collect(void *articles, const struct dump_page *page)
 {
-    (void)namespaces;
-    buffer_put(articles, (struct text){wikitext.bytes, wikitext.length + 1});
+    if (page->stamp.is_article)
+        buffer_put(articles, (struct text){page->wikitext.bytes, page->wikitext.length + 1});
 }
 
 static struct dump_outcome read_dump(struct text xml, size_t step, struct buffer *articles)
@@ -28,13 +27,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct text xml = {(const char *)data, size};
     struct buffer expected = {0};
-    struct dump_outcome by_expat = read_dump(xml, 3, &expected);
+    struct dump_outcome in_small_steps = read_dump(xml, 3, &expected);
     const size_t steps[] = {29, size};
     for (size_t i = 0; i < LENGTH_OF(steps); i++) {
         struct buffer articles = {0};
         struct dump_outcome outcome = read_dump(xml, steps[i], &articles);
         assert(text_equal(buffer_text(&articles), buffer_text(&expected)));
-        assert(outcome.pages == by_expat.pages && !outcome.fault == !by_expat.fault);
+        assert(outcome.pages == in_small_steps.pages && !outcome.fault == !in_small_steps.fault);
         free(articles.bytes);
     }
     free(expected.bytes);

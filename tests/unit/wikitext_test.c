@@ -11,9 +11,15 @@ static struct buffer prose;
 static const char *clean(const char *wikitext)
 {
     prose.length = 0;
-    cleaner_clean(&cleaner, &namespaces, text_of(wikitext), &prose);
+    cleaner_clean(&cleaner, &namespaces, text_of("Tarn's_[mill]/Weir (old)"), text_of(wikitext),
+                  &prose);
     prose.length -= prose.length > 0; /* the last newline */
     return buffer_text(&prose).bytes;
+}
+
+static void speak(const char *language)
+{
+    cleaner_set_language(&cleaner, text_of(language), text_of(""));
 }
 
 #define GIVES(wikitext, expected) gives(wikitext, expected, __LINE__)
@@ -235,6 +241,105 @@ static void words_between_random_removable_markup_all_stay(void)
     }
 }
 
+static void french_templates_give_their_words(void)
+{
+    speak("fr");
+    GIVES("{{date|4|6|1911}}, {{Date-|1 mai 1900}}, {{date|2019-09-01}}, {{date||mai|1900}}",
+          "4 juin 1911, 1er mai 1900, 1er septembre 2019, mai 1900");
+    GIVES("{{date-|19 janvier}}, {{date|02|mars}}, {{date|1|2|1900|en sport}}, {{date|1900}}",
+          "19 janvier, 2 mars, 1er février 1900, 1900");
+    GIVES("{{s|I}}, {{s-|14}}, {{-s-|V|e}}, {{s2-|XI|e|XII|e}}, {{sp-|I|au|III}}",
+          "Ier siècle, XIVe siècle, Ve siècle av. J.-C., XIe et XIIe siècles, Ier au IIIe siècle");
+    GIVES("{{1er|rang}} {{84e}} {{Ier}} {{XXe siècle}} 3{{e}} {{Le}}",
+          "1er rang 84e Ier XXe siècle 3e");
+    GIVES("{{unité|3|km|2}} {{nombre|2|à=3|ans}} {{citation|oui}}", "3 km2 2 à 3 ans « oui »");
+}
+
+static void the_language_chooses_the_rules(void)
+{
+    static const char *const cases[][3] = {
+        {"de", "{{Datum|3|3|1900}} {{enS|mill}}", "3. März 1900 englisch mill"},
+        {"es", "{{Siglo|XVI||S}} {{siglo|V|a|s}} {{siglo|II}}", "Siglo XVI siglo V a. C. II"},
+        {"es", "{{fecha|3|5|1900}}", "3 de mayo de 1900"},
+        {"pt-BR", "{{séc|XV}} {{fmtn|9}}", "século XV 9"},
+        {"IT", "{{TA|1 km}} {{Senza fonte|a}}{{Senza fonte}} {{M|5|u=kg}}", "1 km a 5 kg"},
+        {"ca", "{{segle|XII|s}}, {{data|3|4|1900}}", "segle XII, 3 d'abril de 1900"},
+        {"ru", "{{нп5|А|Б|de|C}} {{iw|Г|||D}} {{дата|3|5|1900}}", "Б Г 3 мая 1900"},
+        {"uk", "{{Не перекладено|треба=А|текст=Б}} {{ДН|3|5|1900}}", "Б 3 травня 1900"},
+        {"en", "{{l|en|a}} {{m|la|b|c}} {{der|en|la|d}} 2{{e|3}} {{s-|XIV}}", "a c d 2×10^3"},
+        {"fry", "a {{s-|XIV}} {{as of|1900}} {{nowrap|b}}", "a b"},
+    };
+    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+        speak(cases[i][0]);
+        GIVES(cases[i][1], cases[i][2]);
+    }
+    speak("en");
+}
+
+static void a_rule_that_doubles_its_argument_cannot_fill_the_memory(void)
+{
+    cleaner_set_language(&cleaner, text_of("en"), text_of("2 = {1}{1}"));
+    GIVES("{{2|{{2|a}}}}", "aaaa");
+    char *openers = repeated("{{2|", 39), *closers = repeated("}}", 39);
+    char *page = format_string("%sa%s", openers, closers);
+    CHECK(strlen(clean(page)) < 2 << 20);
+    free(openers), free(closers), free(page);
+    speak("en");
+}
+
+static void the_title_is_text(void)
+{
+    GIVES("{{PAGENAME}}, {{SUBPAGENAME}}, {{PAGENAMEBASE}}",
+          "Tarn's_[mill]/Weir (old), Weir (old), Tarn's_[mill]/Weir");
+}
+
+static void variants_show_one_of_their_texts(void)
+{
+    GIVES("a -{b}- 2-{[c]d}-e -{f} -{g", "a b 2-{[c]d}-e -{f} -{g");
+    speak("zh");
+    GIVES("a-{zh-hans:b&amp;c; zh-hant:d;}-e-{A|zh-cn:f;zh-tw:g}-", "ab&cef");
+    GIVES("-{T|a}--{H|b=>zh-cn:c}--{-|d}--{}-e-{R|zh:f}- -{g: h; i}-", "ezh:f g: h; i");
+    GIVES("{{nowrap|-{zh;zh-hans|a -{b}- {{lang|en|c}}}-}} -{[[d|e]]}- [[f|-{g}-]]", "a b c e g");
+    speak("en");
+}
+
+static void tags_of_extensions_do_not_leak(void)
+{
+    GIVES("<translate nowrap><!--T:1--> a <tvar|1>b</> <tvar name=2>c</tvar></translate>", "a b c");
+    GIVES("<tabber>\nOne=a=b\n|-|\nTwo = c {{x|-|d}}\n|-|Three=\n* e</tabber>f", "a=b\nc\ne\nf");
+    GIVES("a<infobox>\n<data>b</data>\n\n</infobox><pagelist 1=2/><DPL>c</DPL>d", "a\nd");
+    GIVES("<div a=\"b<!-- > -->\" <!--\n\n-->>c<span<!-- d -->>e</span><ref <!-- f --> />g", "ceg");
+}
+
+static void a_poem_keeps_its_lines(void)
+{
+    GIVES("a\n<poem compact>b\n  c<br>d {{lang|fr\n|e}}\n:f</poem>\ng\nh", "a\nb\nc\nd e\nf\ng h");
+    GIVES("{{quote|<poem>a\nb</poem>}}{{poem quote|c\n d\n:e}}", "a\nb\nc\nd\ne");
+}
+
+/* The text, with a ^ at each hole. */
+static void has_holes(const char *wikitext, const char *expected)
+{
+    char *text = format_string("%s", clean(wikitext));
+    for (size_t i = cleaner.holes.count; i-- > 0;) {
+        int offset = (int)cleaner.holes.items[i].offset;
+        char *marked = format_string("%.*s^%s", offset, text, text + offset);
+        free(text);
+        text = marked;
+    }
+    if (!check_that(strcmp(text, expected) == 0, expected, __FILE__, __LINE__))
+        printf("    got: %.300s\n", text);
+    free(text);
+}
+
+static void holes_are_where_words_were_lost(void)
+{
+    has_holes("a {{x}} b{{y}}c <math>d</math>. e.{{z}} f", "a ^b^c^. e.^ f");
+    has_holes("{{x}} a<ref>b</ref> c{{cn}} d {{y}}\n\ne {{lang|fr}} f", "a c d\ne ^f");
+    has_holes("a ({{x}}, {{y}}) b (c, {{z}}) [[d|e {{x}} f]]", "a ^^b (c^) e ^f");
+    has_holes("{{hlist|a|{{x}}|b}} {{nowrap|{{y}}}} c {{{p}}} d{{{q|}}} e", "a,^ b ^c ^d e");
+}
+
 static void redirects_are_known_in_any_case_and_language(void)
 {
     CHECK(cleaner_is_redirect(text_of("\n #redirect: [[A]]")));
@@ -246,8 +351,7 @@ static void redirects_are_known_in_any_case_and_language(void)
 static void the_vector_scan_equals_the_plain_one(void)
 {
     struct stop_set sets[] = {{.members = "\1\n&[_{\xc2\xe2"},
-                              {.members = "<", .double_spaces = true},
-                              {.members = "&>", .beyond_printable = true}};
+                              {.members = "<", .double_spaces = true}};
     uint64_t seed = 1;
     for (int round = 0; round < 20000; round++) {
         size_t length = random_below(&seed, 130);
@@ -269,6 +373,7 @@ static void the_vector_scan_equals_the_plain_one(void)
 
 int main(void)
 {
+    speak("en");
     RUN(unknown_templates_go_whatever_they_hold);
     RUN(measures_keep_their_first_unit);
     RUN(language_templates_give_their_text);
@@ -285,6 +390,14 @@ int main(void)
     RUN(unclosed_markup_ends_at_the_next_blank_line);
     RUN(any_depth_of_markup_leaves_the_text_after_it);
     RUN(words_between_random_removable_markup_all_stay);
+    RUN(french_templates_give_their_words);
+    RUN(the_language_chooses_the_rules);
+    RUN(a_rule_that_doubles_its_argument_cannot_fill_the_memory);
+    RUN(the_title_is_text);
+    RUN(variants_show_one_of_their_texts);
+    RUN(tags_of_extensions_do_not_leak);
+    RUN(a_poem_keeps_its_lines);
+    RUN(holes_are_where_words_were_lost);
     RUN(redirects_are_known_in_any_case_and_language);
     RUN(the_vector_scan_equals_the_plain_one);
     return check_status();

@@ -2,14 +2,26 @@
 
 #include "jobs/wiki/wikitext/marks.h"
 #include "jobs/wiki/wikitext/prose.h"
+#include "jobs/wiki/wikitext/variants.h"
 
 #include <stdlib.h>
 
-void cleaner_clean(struct cleaner *cleaner, const struct namespaces *namespaces, struct text page,
-                   struct buffer *output)
+void cleaner_set_language(struct cleaner *cleaner, struct text language, struct text users_rules)
 {
+    template_rules_free(&cleaner->rules);
+    template_rules_add(&cleaner->rules, template_rules_built_in(), "templates.txt", language);
+    template_rules_add(&cleaner->rules, users_rules, "--templates", language);
+    cleaner->preprocessor.has_variants = variants_exist_in(language);
+}
+
+void cleaner_clean(struct cleaner *cleaner, const struct namespaces *namespaces, struct text title,
+                   struct text page, struct buffer *output)
+{
+    holes_clear(&cleaner->holes);
+    cleaner->preprocessor.holes = &cleaner->holes;
+    cleaner->preprocessor.context = (struct template_context){&cleaner->rules, title};
     prose_extract(preprocess_page(&cleaner->preprocessor, page), namespaces, &cleaner->paragraph,
-                  output);
+                  output, &cleaner->holes);
 }
 
 bool cleaner_is_redirect(struct text page)
@@ -30,6 +42,8 @@ bool cleaner_is_redirect(struct text page)
 
 void cleaner_free(struct cleaner *cleaner)
 {
+    template_rules_free(&cleaner->rules);
+    holes_free(&cleaner->holes);
     preprocess_free(&cleaner->preprocessor);
     free(cleaner->paragraph.bytes);
 }

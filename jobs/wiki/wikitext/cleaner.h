@@ -5,16 +5,21 @@
 
 #include "jobs/wiki/wikitext/namespaces.h"
 #include "jobs/wiki/wikitext/preprocess.h"
+#include "jobs/wiki/wikitext/template_rules.h"
 
-/* Zeroed, it is ready. It keeps its memory from page to page. */
+/* Zeroed, it knows no template. It keeps its memory from page to page. */
 struct cleaner {
+    struct template_rules rules;
+    struct holes holes; /* of the last page */
     struct preprocessor preprocessor;
     struct buffer paragraph;
 };
 
+/* Takes the rules of a language, such as "fr". The user's may be empty, and must outlive it. */
+void cleaner_set_language(struct cleaner *cleaner, struct text language, struct text users_rules);
 /* Appends the page's lines to `output`. A NUL must follow the page. */
-void cleaner_clean(struct cleaner *cleaner, const struct namespaces *namespaces, struct text page,
-                   struct buffer *output);
+void cleaner_clean(struct cleaner *cleaner, const struct namespaces *namespaces, struct text title,
+                   struct text page, struct buffer *output);
 /* Whether the page starts with "#REDIRECT [[", in any letter case or translated. */
 bool cleaner_is_redirect(struct text page);
 void cleaner_free(struct cleaner *cleaner);

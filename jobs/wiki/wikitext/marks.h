@@ -10,10 +10,12 @@ enum {
     MARK_BREAK = 2,    /* the paragraph ends here */
     MARK_JOIN = 3,     /* nothing, but what stands on its two sides is not one piece of markup */
     MARK_LITERAL = 14, /* plus an index into LITERAL_BYTES: that byte, as text and not as markup */
+    MARK_HOLE = 24,    /* plus an octal digit; these follow the gap of a hole (holes.h) */
 };
 
 #define LITERAL_BYTES "[]|='_:"
 #define LITERAL_MARKS "\16\17\20\21\22\23\24"
+#define HOLE_MARKS "\30\31\32\33\34\35\36\37"
 
 static inline char as_literal(char byte)
 {
@@ -53,10 +55,16 @@ static inline bool is_space(char byte)
     return byte == ' ' || byte == '\t' || byte == '\r';
 }
 
+static inline bool is_hole(char byte)
+{
+    return (byte & ~7) == MARK_HOLE;
+}
+
 /* Whether a reader would see nothing. */
 static inline bool is_blank(char byte)
 {
-    return is_space(byte) || byte == '\n' || (byte >= MARK_GAP && byte <= MARK_JOIN);
+    return is_space(byte) || byte == '\n' || (byte >= MARK_GAP && byte <= MARK_JOIN) ||
+           is_hole(byte);
 }
 
 static inline struct text trim_blanks(struct text text)

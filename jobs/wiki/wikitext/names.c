@@ -95,6 +95,28 @@ void name_table_free(struct name_table *table)
     *table = (struct name_table){0};
 }
 
+static utf8proc_int32_t with_plain_space(utf8proc_int32_t code_point, void *context)
+{
+    (void)context;
+    return code_point == 0xa0 || code_point == 0x202f ? ' ' : code_point;
+}
+
+void name_put_normalized(struct buffer *buffer, struct text text)
+{
+    size_t ascii_bytes = 0;
+    while (ascii_bytes < text.length && is_ascii(text.bytes[ascii_bytes]))
+        ascii_bytes++;
+    utf8proc_uint8_t *normal = NULL;
+    utf8proc_ssize_t length =
+        ascii_bytes == text.length
+            ? -1
+            : utf8proc_map_custom((const utf8proc_uint8_t *)text.bytes,
+                                  (utf8proc_ssize_t)text.length, &normal,
+                                  UTF8PROC_STABLE | UTF8PROC_COMPOSE, with_plain_space, NULL);
+    buffer_put(buffer, length < 0 ? text : (struct text){(const char *)normal, (size_t)length});
+    free(normal);
+}
+
 bool name_list_holds(struct name_list *list, struct text name)
 {
     if (!list->table.count)

@@ -3,7 +3,7 @@
 #ifndef WIKI_NAMES_H
 #define WIKI_NAMES_H
 
-#include "lib/base/bytes.h"
+#include "common/buffer.h"
 
 enum {
     NAME_MAX_BYTES = 96 /* a longer name is in no table */
@@ -22,6 +22,9 @@ void name_table_add_all(struct name_table *table, const char *names, unsigned va
 /* Returns the name's value, or 0. */
 unsigned name_table_find(const struct name_table *table, struct text name);
 void name_table_free(struct name_table *table);
+
+/* Appends the text in NFC and with plain spaces for no-break ones, as MediaWiki stores a title. */
+void name_put_normalized(struct buffer *buffer, struct text text);
 
 /* A fixed set of names. Define one as a static variable with its first field. */
 struct name_list {

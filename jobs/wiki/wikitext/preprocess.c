@@ -6,13 +6,17 @@
 #include "jobs/wiki/wikitext/marks.h"
 #include "jobs/wiki/wikitext/scan.h"
 #include "jobs/wiki/wikitext/tags.h"
-#include "jobs/wiki/wikitext/templates.h"
+#include "jobs/wiki/wikitext/variants.h"
 
 #include <stdlib.h>
 
 enum {
     /* Each template copies the words of those inside it, so this bounds the copies of a byte. */
-    MAX_NESTED_EXPANSIONS = 40
+    MAX_NESTED_EXPANSIONS = 40,
+    /* A rule that writes an argument twice doubles the text at each level of a nest. */
+    MAX_GROWTH = 8,
+    EXTRA_OUTPUT_BYTES = 1 << 20,
+    TAB_LABEL_MAX_BYTES = 256,
 };
 
 /* A run of two or more `{`. The bottom of the stack stands for the page itself. */
@@ -37,10 +41,45 @@ static void push_braces(struct preprocessor *self, size_t count)
         (struct open_braces){.start = (uint32_t)self->output.length, .count = (uint32_t)count};
 }
 
-static void close_single(struct preprocessor *self)
+/* On a wiki without variants, the "-{" of "2-{[(4-methyl" is part of a chemical's name. */
+static bool opens_variants(const struct preprocessor *self)
 {
+    const char *end = self->output.bytes + self->output.length;
+    if (self->output.length == 0 || end[-1] != '-' || self->variant_count == MAX_NESTED_VARIANTS)
+        return false;
+    return self->has_variants || self->output.length == 1 ||
+           !(is_letter(end[-2]) || is_digit(end[-2]) || is_one_of(end[-2], ")]}'") ||
+             end[-2] == MARK_JOIN);
+}
+
+static void open_single(struct preprocessor *self)
+{
+    innermost(self)->singles++;
+    if (opens_variants(self))
+        self->variants[self->variant_count++] =
+            (struct open_variants){self->output.length - 1, self->depth, innermost(self)->singles};
+    buffer_put_byte(&self->output, '{');
+}
+
+/* Returns whether the brace was that of a "}-", whose hyphen is then used up. */
+static bool close_single(struct preprocessor *self, bool before_hyphen)
+{
+    const struct open_variants *open = self->variants + self->variant_count;
+    bool closes_variants = self->variant_count > 0 && open[-1].depth == self->depth &&
+                           open[-1].singles == innermost(self)->singles;
+    self->variant_count -= closes_variants;
     innermost(self)->singles -= innermost(self)->singles > 0;
-    buffer_put_byte(&self->output, '}');
+    if (!closes_variants || !before_hyphen) {
+        buffer_put_byte(&self->output, '}');
+        return false;
+    }
+    struct text page = buffer_text(&self->output);
+    char *start = self->output.bytes + open[-1].start;
+    struct text shown = variants_shown(text_between(start + 2, text_end(page)));
+    *start = shown.length ? MARK_JOIN : MARK_GAP;
+    memmove(start + 1, shown.bytes, shown.length);
+    self->output.length = open[-1].start + 1 + shown.length;
+    return true;
 }
 
 /* At a line's start, "{{{!}}" opens a table and "{{!}}" goes on with it. Elsewhere, and within
@@ -59,40 +98,47 @@ static void close_innermost(struct preprocessor *self, uint32_t braces)
     struct text page = buffer_text(&self->output);
     struct text source = text_between(page.bytes + open->start, text_end(page));
     bool is_pipe = is_table_pipe(self, source);
-    self->expansion.length = 0;
-    bool has_words = open->expansions < MAX_NESTED_EXPANSIONS &&
-                     (braces == 2 ? template_expand(source, &self->expansion)
-                                  : template_expand_default(source, &self->expansion));
+    struct buffer *words = &self->expansion;
+    struct text unknown_name = text_of("");
+    words->length = 0;
+    if (open->expansions < MAX_NESTED_EXPANSIONS && braces == 2)
+        unknown_name = template_expand(&self->context, source, words);
+    else if (open->expansions < MAX_NESTED_EXPANSIONS)
+        template_expand_default(source, words);
+    bool is_hole = words->length == 0 || open->start + words->length > self->max_output_bytes;
+    bool has_words = !is_hole && !(words->length == 1 && *words->bytes == MARK_GAP);
+    if (is_hole) {
+        words->length = 0;
+        holes_put_marks(self->holes, unknown_name, words);
+    }
     uint32_t expansions = has_words ? open->expansions + 1 : 0;
 
+    while (self->variant_count > 0 && self->variants[self->variant_count - 1].depth == self->depth)
+        self->variant_count--;
     self->output.length = open->start;
     *open = (struct open_braces){.start = open->start, .count = open->count - braces};
     if (open->count < 2) {
         self->depth--;
-        if (open->count == 1) {
-            innermost(self)->singles++;
-            buffer_put_byte(&self->output, '{');
-        }
+        if (open->count == 1)
+            open_single(self);
     }
     innermost(self)->expansions = (uint32_t)max_u64(innermost(self)->expansions, expansions);
     if (is_pipe) {
         buffer_put_byte(&self->output, '|');
         return;
     }
-    buffer_put_byte(&self->output, has_words ? MARK_JOIN : MARK_GAP);
     if (has_words)
-        buffer_put(&self->output, buffer_text(&self->expansion));
+        buffer_put_byte(&self->output, MARK_JOIN);
+    buffer_put(&self->output, buffer_text(words));
 }
 
 static const char *read_opening_braces(struct preprocessor *self, const char *at)
 {
     size_t count = run_length(at);
-    if (count == 1) {
-        innermost(self)->singles++;
-        buffer_put_byte(&self->output, '{');
-    } else {
+    if (count == 1)
+        open_single(self);
+    else
         push_braces(self, count);
-    }
     return at + count;
 }
 
@@ -102,8 +148,8 @@ static const char *read_closing_braces(struct preprocessor *self, const char *at
     for (size_t left = count; left > 0;) {
         const struct open_braces *open = innermost(self);
         if (left == 1 || open->singles >= left || (open->singles > 0 && left > open->count)) {
-            close_single(self);
             left--;
+            count += close_single(self, left == 0 && at[count] == '-');
         } else if (self->depth == 1) {
             buffer_put_byte(&self->output, MARK_GAP); /* they close nothing */
             left = 0;
@@ -142,6 +188,31 @@ static void put_nowiki(struct buffer *output, const char *from, const char *to)
     buffer_put_byte(output, MARK_JOIN);
 }
 
+/* Skips the "Label=" that starts a tab. */
+static const char *skip_tab_label(struct preprocessor *self, const char *at)
+{
+    at += strspn(at, " \t\n");
+    at += starts_with(at, "|-|") ? 3 : 0;
+    at += strspn(at, " \t\n");
+    const char *end = at;
+    while (*end && !is_one_of(*end, "=\n") && end - at < TAB_LABEL_MAX_BYTES)
+        end++;
+    buffer_put(&self->output, (struct text){(const char[]){MARK_BREAK, '\n'}, 2});
+    return *end == '=' ? skip_spaces(end + 1) : at;
+}
+
+/* A newline or a `|` within a poem or tabs. In their templates, neither is special. */
+static const char *read_divider(struct preprocessor *self, const char *at)
+{
+    if (self->tabs_depth == self->depth && starts_with(at, "|-|"))
+        return skip_tab_label(self, at);
+    bool ends_verse = *at == '\n' && self->poem_depth == self->depth;
+    if (ends_verse)
+        buffer_put_byte(&self->output, MARK_BREAK);
+    buffer_put_byte(&self->output, *at);
+    return ends_verse ? skip_spaces(at + 1) : at + 1;
+}
+
 static const char *read_angle_bracket(struct preprocessor *self, struct lookahead *lookahead,
                                       const char *at)
 {
@@ -164,8 +235,20 @@ static const char *read_angle_bracket(struct preprocessor *self, struct lookahea
     case TAG_CONTAINER:
         buffer_put_byte(output, MARK_BREAK);
         break;
+    case TAG_POEM:
+        self->poem_depth = tag.closes || tag.self_closes ? 0 : self->depth;
+        buffer_put_byte(output, MARK_BREAK);
+        break;
+    case TAG_TABS:
+        if (!tag.closes && !tag.self_closes) {
+            self->tabs_depth = self->depth;
+            return skip_tab_label(self, tag.end);
+        }
+        buffer_put_byte(output, MARK_BREAK);
+        break;
     case TAG_SPACE:
-        buffer_put(output, (struct text){(const char[]){MARK_GAP, ' '}, 2});
+        buffer_put_byte(output, self->poem_depth ? MARK_BREAK : MARK_GAP);
+        buffer_put_byte(output, ' ');
         break;
     case TAG_NOWIKI:
         put_nowiki(output, tag.end, closer.start);
@@ -173,7 +256,7 @@ static const char *read_angle_bracket(struct preprocessor *self, struct lookahea
     case TAG_NOTE:
         return remove_aside(self, closer.end);
     case TAG_VERBATIM:
-        buffer_put_byte(output, MARK_GAP);
+        holes_put_marks(self->holes, text_of(""), output);
         break;
     }
     return closer.end;
@@ -201,18 +284,22 @@ static void cut_unclosed_braces(struct preprocessor *self)
 
 struct text preprocess_page(struct preprocessor *self, struct text page)
 {
-    static struct stop_set stops = {.members = "{}<"};
+    static struct stop_set stops = {.members = "{}<"}, with_dividers = {.members = "{}<|\n"};
     struct lookahead lookahead = lookahead_start(page);
     self->output.length = 0;
-    self->depth = 0;
+    self->depth = self->poem_depth = self->tabs_depth = self->variant_count = 0;
+    self->max_output_bytes = MAX_GROWTH * page.length + EXTRA_OUTPUT_BYTES;
     push_braces(self, 0);
     for (const char *at = page.bytes;;) {
-        const char *stop = append_to_stop(&stops, at, lookahead.end, &self->output);
+        const char *stop =
+            append_to_stop(self->poem_depth || self->tabs_depth ? &with_dividers : &stops, at,
+                           lookahead.end, &self->output);
         if (stop == lookahead.end)
             break;
         at = *stop == '<'   ? read_angle_bracket(self, &lookahead, stop)
              : *stop == '{' ? read_opening_braces(self, stop)
-                            : read_closing_braces(self, stop);
+             : *stop == '}' ? read_closing_braces(self, stop)
+                            : read_divider(self, stop);
     }
     if (self->depth > 1)
         cut_unclosed_braces(self);

@@ -24,6 +24,7 @@ struct prose {
     const struct namespaces *namespaces;
     struct lookahead lookahead;
     struct buffer *paragraph, *output;
+    struct holes *holes;
     struct open_links links;
     struct emphasis emphasis;
 };
@@ -45,7 +46,7 @@ static void end_paragraph(struct prose *prose)
 {
     settle_emphasis(prose);
     if (prose->paragraph->length > 0)
-        tidy_paragraph(buffer_text(prose->paragraph), prose->output);
+        tidy_paragraph(buffer_text(prose->paragraph), prose->output, prose->holes);
     prose->paragraph->length = 0;
     prose->links = (struct open_links){0};
 }
@@ -238,7 +239,7 @@ static const char *read_paragraph_line(struct prose *prose, const char *at)
 static const char *read_line(struct prose *prose, const char *at)
 {
     const char *start = at, *block = skip_indent(at);
-    while (is_space(*start) || *start == MARK_GAP)
+    while (is_space(*start) || *start == MARK_GAP || is_hole(*start))
         start++;
     if (starts_with(block, "{|")) {
         end_paragraph(prose);
@@ -262,12 +263,13 @@ static const char *read_line(struct prose *prose, const char *at)
 }
 
 void prose_extract(struct text page, const struct namespaces *namespaces, struct buffer *paragraph,
-                   struct buffer *output)
+                   struct buffer *output, struct holes *holes)
 {
     struct prose prose = {.namespaces = namespaces,
                           .lookahead = lookahead_start(page),
                           .paragraph = paragraph,
-                          .output = output};
+                          .output = output,
+                          .holes = holes};
     for (const char *at = page.bytes; at < text_end(page);)
         at = read_line(&prose, at) + 1;
     end_paragraph(&prose);

@@ -3,11 +3,11 @@
 #ifndef WIKI_PROSE_H
 #define WIKI_PROSE_H
 
-#include "common/buffer.h"
+#include "jobs/wiki/wikitext/holes.h"
 #include "jobs/wiki/wikitext/namespaces.h"
 
 /* Appends whole lines to `output`. A NUL follows the page; `paragraph` is working space. */
 void prose_extract(struct text page, const struct namespaces *namespaces, struct buffer *paragraph,
-                   struct buffer *output);
+                   struct buffer *output, struct holes *holes);
 
 #endif

@@ -44,8 +44,6 @@ TARGET_AVX2 ALWAYS_INLINE const char *scan_avx2(const struct stop_set *set, cons
             _mm256_shuffle_epi8(by_high, _mm256_and_si256(_mm256_srli_epi16(bytes, 4), nibble));
         __m256i ordinary = _mm256_cmpeq_epi8(_mm256_and_si256(low, high), _mm256_setzero_si256());
         uint32_t stops = ~(uint32_t)_mm256_movemask_epi8(ordinary);
-        if (set->beyond_printable) /* as signed numbers, both kinds are below a space */
-            stops |= (uint32_t)_mm256_movemask_epi8(_mm256_cmpgt_epi8(space, bytes));
         if (set->double_spaces) {
             __m256i next = _mm256_loadu_si256((const void *)(from + 1));
             stops |= (uint32_t)_mm256_movemask_epi8(
@@ -82,8 +80,6 @@ void stop_set_prepare(struct stop_set *set)
         set->by_low_nibble[*member & 0x0f] |= *bit;
         set->holds[*member] = true;
     }
-    for (unsigned byte = 0; set->beyond_printable && byte < LENGTH_OF(set->holds); byte++)
-        set->holds[byte] |= byte < ' ' || byte > 127;
     set->find = scan_to_stop_plain;
     set->copy = copy_plain;
 #if defined(__x86_64__)

@@ -4,11 +4,10 @@
 
 #include "common/buffer.h"
 
-/* Define one as a static variable with its first three fields; the rest is filled on first use. */
+/* Define one as a static variable with its first two fields; the rest is filled on first use. */
 struct stop_set {
-    const char *members;   /* with at most eight different high nibbles */
-    bool double_spaces;    /* also stop at a space that another follows */
-    bool beyond_printable; /* also stop at control bytes and at bytes above 127 */
+    const char *members; /* with at most eight different high nibbles */
+    bool double_spaces;  /* also stop at a space that another follows */
     const char *(*find)(const struct stop_set *set, const char *from, const char *end);
     const char *(*copy)(const struct stop_set *set, const char *from, const char *end, char *to);
     uint8_t by_low_nibble[16], by_high_nibble[16];

@@ -6,20 +6,31 @@
 
 #include <strings.h>
 
+enum {
+    COMMENTED_TAG_MAX_BYTES = 4096
+};
+
+/* HTML's, and those of the extensions of Wikimedia's wikis, Fandom and Miraheze. */
 static const char *const TAG_NAMES[] = {
     [TAG_INLINE] =
         "a|abbr|b|bdi|bdo|big|cite|code|data|del|dfn|em|font|i|img|ins|kbd|langconvert|"
         "link|mark|meta|noinclude|onlyinclude|q|rb|ruby|s|samp|section|small|span|strike|"
-        "strong|sub|sup|time|translate|tt|tvar|u|var|wbr",
-    [TAG_BLOCK] = "blockquote|caption|center|dd|div|dl|dt|hr|li|ol|p|poem|tbody|td|tfoot|th|thead|"
-                  "tr|ul",
+        "strong|sub|sup|time|translate|tt|tvar|u|var|wbr|acronym|spoiler",
+    [TAG_BLOCK] = "blockquote|caption|center|dd|div|dl|dt|hr|li|ol|p|tbody|td|tfoot|th|thead|tr|ul|"
+                  "tabs|tab|option|choose|details|summary|languages|headertabs|pagequality|"
+                  "mainpage-leftcolumn-start|mainpage-rightcolumn-start|mainpage-endcolumn",
+    [TAG_POEM] = "poem",
+    [TAG_TABS] = "tabber",
     [TAG_SPACE] = "br",
     [TAG_NOWIKI] = "nowiki",
     [TAG_NOTE] = "ref|includeonly|indicator|rp|rt|rtc",
-    [TAG_CONTAINER] = "gallery|h1|h2|h3|h4|h5|h6|imagemap|references|table",
-    [TAG_VERBATIM] = "categorytree|ce|charinsert|chem|dynamicpagelist|graph|hiero|inputbox|"
-                     "mapframe|maplink|math|phonos|pre|score|script|source|style|syntaxhighlight|"
-                     "templatedata|templatestyles|timeline",
+    [TAG_CONTAINER] = "gallery|h1|h2|h3|h4|h5|h6|imagemap|references|table|infobox|tabview|"
+                      "tabbertransclude|slideshow|pages|pagelist|quiz|poll|comments|dpl|forum|"
+                      "dynamicpagelist|categorytree|inputbox|createbox|activityfeed|bloglist|"
+                      "randomimage|rss|discord|twitter|youtube|embedvideo|evlplayer|soundcloud|"
+                      "spotify|aoaudio|aovideo|nicovideo|vimeo|seo|verbatim",
+    [TAG_VERBATIM] = "ce|charinsert|chem|graph|hiero|mapframe|maplink|math|phonos|pre|score|script|"
+                     "source|style|syntaxhighlight|templatedata|templatestyles|timeline",
 };
 
 static enum tag_kind kind_of(struct text name)
@@ -41,13 +52,30 @@ static const char *skip_quoted(const char *quote, const char *end)
     return *stop == *quote && is_one_of(stop[1], "> /\n") ? stop + 1 : quote;
 }
 
+/* Returns the end of the comment or nowiki element at `at` if it closes before another starts. */
+static const char *skip_hidden(const char *at, const char *limit)
+{
+    bool is_comment = starts_with(at, "<!--");
+    if (!is_comment && !starts_with(at, "<nowiki>"))
+        return NULL;
+    const char *closer = is_comment ? "-->" : "</nowiki>";
+    for (at++; at < limit && !starts_with(at, "<!--") && !starts_with(at, "<nowiki>"); at++)
+        if (starts_with(at, closer))
+            return at + strlen(closer);
+    return NULL;
+}
+
 /* Returns the tag's `>`, or where it became clear that there is none. */
 static const char *skip_attributes(const char *at, const char *end, bool *has_value)
 {
     static struct stop_set stops = {.members = "<>=\n"};
+    const char *limit = at + min_u64((size_t)(end - at), COMMENTED_TAG_MAX_BYTES), *after;
     for (;;) {
         at = scan_to_stop(&stops, at, end);
-        if (*at == '=') {
+        if (*at == '<' && at[1] == '!' && (after = skip_hidden(at, limit)) && after <= end) {
+            *has_value = true;
+            at = after;
+        } else if (*at == '=') {
             *has_value = true;
             at = skip_spaces(at + 1);
             if (*at == '"' || *at == '\'')
@@ -64,14 +92,17 @@ bool tag_parse(const char *at, const char *end, struct tag *tag)
 {
     tag->closes = at[1] == '/';
     const char *name = tag->closes ? skip_spaces(at + 2) : at + 1;
-    for (at = name; is_letter(*at) || is_digit(*at);)
+    for (at = name; is_letter(*at) || is_digit(*at) || *at == '-';)
         at++;
     tag->name = text_between(name, at);
-    if (!(*at == '>' || *at == '/' || *at == '\\' || is_blank(*at)) ||
+    /* Translate's first syntax is <tvar|name>text</>. */
+    bool has_value = *at == '|' && text_equal(tag->name, text_of("tvar"));
+    if (tag->closes && at == name && *at == '>' && at[-1] == '/')
+        tag->name = text_of("tvar");
+    if (!(is_one_of(*at, ">/\\") || is_blank(*at) || has_value || starts_with(at, "<!--")) ||
         !(tag->kind = kind_of(tag->name)))
         return false;
 
-    bool has_value = false;
     const char *stop = *at == '>' ? at : skip_attributes(at, end, &has_value);
     if (*stop != '>') {
         /* `<ref name="a"` that lost its `>` still opens a note. */
@@ -86,7 +117,8 @@ bool tag_parse(const char *at, const char *end, struct tag *tag)
         return true;
     /* "<table border>" is a tag, but "a<b and c>d" and "x <table 3 or y> z" hold none. */
     return tag->kind == TAG_SPACE ||
-           (tag->kind > TAG_SPACE && !memchr(attributes.bytes, ' ', attributes.length));
+           ((tag->kind > TAG_BLOCK || tag->name.length > strlen("strong")) &&
+            !memchr(attributes.bytes, ' ', attributes.length));
 }
 
 static bool find_comment_delimiter(void *context, const char *from, const char *limit,
@@ -111,19 +143,6 @@ const char *tag_comment_end(struct lookahead *lookahead, const char *at)
 {
     struct pairing comments = {.find = find_comment_delimiter};
     return lookahead_closer(lookahead, at + 2, comments).end;
-}
-
-/* Returns the end of the comment or nowiki element at `at` if it closes before another starts. */
-static const char *skip_hidden(const char *at, const char *limit)
-{
-    bool is_comment = starts_with(at, "<!--");
-    if (!is_comment && !starts_with(at, "<nowiki>"))
-        return NULL;
-    const char *closer = is_comment ? "-->" : "</nowiki>";
-    for (at++; at < limit && !starts_with(at, "<!--") && !starts_with(at, "<nowiki>"); at++)
-        if (starts_with(at, closer))
-            return at + strlen(closer);
-    return NULL;
 }
 
 static bool find_same_tag(void *context, const char *from, const char *limit,

@@ -7,6 +7,8 @@
 enum tag_kind {
     TAG_INLINE = 1, /* formatting: the tag goes and its text stays */
     TAG_BLOCK,      /* the same, and the paragraph ends */
+    TAG_POEM,       /* a block in which each line is a paragraph */
+    TAG_TABS,       /* a block in which "|-|Label=" starts a paragraph */
     TAG_SPACE,      /* stands for a space */
     TAG_NOWIKI,     /* holds text that is not markup */
     TAG_NOTE,       /* goes with its content, which may hold more of the same */

@@ -3,53 +3,53 @@
 #include "jobs/wiki/wikitext/marks.h"
 #include "jobs/wiki/wikitext/names.h"
 #include "jobs/wiki/wikitext/scan.h"
+#include "jobs/wiki/wikitext/template_rules.h"
 
 static const struct text NO_ARGUMENT = {"", 0};
 
-static const struct template_rule *rule_named(struct text name)
+struct text template_name_without_prefix(struct text name)
 {
-    static struct name_table rules;
-    if (!rules.count)
-        for (unsigned index = 0; index < TEMPLATE_RULE_COUNT; index++)
-            name_table_add_all(&rules, TEMPLATE_RULES[index].names, index + 1);
-    unsigned found = name_table_find(&rules, name);
-    return found ? &TEMPLATE_RULES[found - 1] : NULL;
+    static struct name_list prefixes = {.names = "template|subst|safesubst|msg|vorlage|modèle|"
+                                                 "plantilla|predefinição|шаблон"};
+    for (const char *colon; (colon = memchr(name.bytes, ':', name.length)) &&
+                            name_list_holds(&prefixes, text_between(name.bytes, colon));)
+        name = text_between(colon + 1, text_end(name));
+    return name;
 }
 
-/* Returns the rule for the name that `source` starts with, and where the arguments start. */
-static const struct template_rule *find_rule(struct text source, const char **arguments)
+/* Returns the name that `source` starts with, and where the arguments start. The name of a parser
+ * function includes its colon. */
+static struct text find_name(struct text source, const char **arguments)
 {
     static struct stop_set stops = {.members = "|:"};
-    static struct name_list prefixes = {.names = "template|subst|safesubst|msg|vorlage|modèle"};
     const char *name = source.bytes, *end = text_end(source);
     const char *stop = scan_to_stop(&stops, name, end);
-    while (*stop == ':' && name_list_holds(&prefixes, text_between(name, stop))) {
+    while (*stop == ':' && !template_name_without_prefix(text_between(name, stop + 1)).length) {
         name = stop + 1;
         stop = scan_to_stop(&stops, name, end);
     }
     *arguments = stop + (stop < end);
-    const struct template_rule *rule = rule_named(text_between(name, stop + (*stop == ':')));
-    for (const char *at = name; !rule && at < stop; at++)
-        if (*at == '-' || *at == '/')
-            return rule_named(text_between(name, at + 1));
-    return rule;
+    return trim_blanks(text_between(name, stop + (*stop == ':')));
 }
 
-static size_t argument_number(struct text name)
+size_t template_small_number(struct text digits)
 {
     size_t number = 0;
-    for (size_t index = 0; index < name.length; index++) {
-        if (!is_digit(name.bytes[index]) || number > TEMPLATE_MAX_ARGUMENTS)
+    for (size_t index = 0; index < digits.length; index++) {
+        if (!is_digit(digits.bytes[index]) || number > 99)
             return 0;
-        number = 10 * number + (size_t)(name.bytes[index] - '0');
+        number = 10 * number + (size_t)(digits.bytes[index] - '0');
     }
     return number;
 }
 
-/* Gaps at the edges stay, for the punctuation next to them to be tidied. */
+/* Gaps at the edges stay, for the punctuation next to them to be tidied. A hole is an argument. */
 static struct text trim_argument(const char *from, const char *to)
 {
-    if (trim_blanks(text_between(from, to)).length == 0)
+    const char *first = from;
+    while (first < to && is_blank(*first) && !is_hole(*first))
+        first++;
+    if (first == to)
         return NO_ARGUMENT;
     while (is_space(*from) || *from == '\n')
         from++;
@@ -69,7 +69,7 @@ static void set_numbered(struct template_call *call, size_t number, struct text 
 
 static void set_named(struct template_call *call, struct text name, struct text value)
 {
-    size_t number = argument_number(name);
+    size_t number = template_small_number(name);
     if (number) {
         set_numbered(call, number, value);
     } else if (call->named_count < TEMPLATE_MAX_ARGUMENTS) {
@@ -116,12 +116,14 @@ struct text template_numbered(const struct template_call *call, size_t number)
 
 static struct text find_argument(const struct template_call *call, struct text name)
 {
+    if (text_equal(name, text_of("0")))
+        return call->name;
     if (text_equal(name, text_of("last")))
         return template_numbered(call, call->last_number);
     for (size_t index = call->named_count; index-- > 0;)
         if (text_equal(call->named[index].name, name))
             return call->named[index].value;
-    return template_numbered(call, argument_number(name));
+    return template_numbered(call, template_small_number(name));
 }
 
 struct text template_named(const struct template_call *call, const char *name)
@@ -139,14 +141,18 @@ void template_put_argument(struct buffer *words, struct text argument)
         *at = as_literal('=');
 }
 
-/* `names` is "text,2": the first of them that is given. */
+/* `names` is "text,2:month": the first of them that is given, and is in its list if it names one.
+ */
 static bool write_argument(const struct template_call *call, struct text names,
                            struct buffer *words)
 {
     for (const char *at = names.bytes, *end = text_end(names), *comma; at < end; at = comma + 1) {
         comma = scan_to_byte(',', at, end);
-        struct text value = find_argument(call, text_between(at, comma));
-        if (value.length) {
+        const char *colon = scan_to_byte(':', at, comma);
+        struct text value = find_argument(call, trim_blanks(text_between(at, colon)));
+        struct text list = text_between(colon, comma);
+        if (value.length &&
+            (!list.length || template_rules_look_up(call->context->rules, list, value, &value))) {
             template_put_argument(words, value);
             return true;
         }
@@ -190,30 +196,34 @@ static void write_choice(const struct template_call *call, struct text choices,
     }
 }
 
-void template_write_pattern(const struct template_call *call, const char *pattern,
+void template_write_pattern(const struct template_call *call, struct text pattern,
                             struct buffer *words)
 {
-    write_sequence(call, text_of(pattern), words);
+    write_sequence(call, pattern, words);
 }
 
-bool template_expand(struct text source, struct buffer *words)
+struct text template_expand(const struct template_context *context, struct text source,
+                            struct buffer *words)
 {
     const char *arguments;
-    const struct template_rule *rule = find_rule(source, &arguments);
-    if (!rule)
-        return false;
     struct template_call call;
+    call.context = context;
+    call.name = find_name(source, &arguments);
+    const struct template_rule *rule = template_rules_find(context->rules, call.name);
+    if (!rule)
+        return call.name;
     parse_arguments(arguments, text_end(source), &call);
-    (rule->write ? rule->write : template_write_pattern)(&call, rule->pattern, words);
-    return words->length > 0;
+    rule->write(&call, rule->pattern, words);
+    return NO_ARGUMENT;
 }
 
-bool template_expand_default(struct text source, struct buffer *words)
+void template_expand_default(struct text source, struct buffer *words)
 {
     const char *equals, *end = text_end(source);
     const char *bar = find_argument_end(source.bytes, end, &equals);
-    if (bar < end)
-        template_put_argument(words,
-                              trim_argument(bar + 1, find_argument_end(bar + 1, end, &equals)));
-    return words->length > 0;
+    if (bar == end)
+        return;
+    template_put_argument(words, trim_argument(bar + 1, find_argument_end(bar + 1, end, &equals)));
+    if (words->length == 0)
+        buffer_put_byte(words, MARK_GAP);
 }

@@ -27,6 +27,8 @@ enum {
 struct tidier {
     char *line, *cursor;
     const char *at;
+    struct holes *holes; /* until the line is whole, their offsets are within it */
+    size_t gap_offset;   /* where the gap that is being closed began */
 };
 
 static int index_at(const char *at, const char *const *choices)
@@ -88,6 +90,8 @@ static bool skip_gaps(struct tidier *tidier)
     for (size_t length; (length = *tidier->at == MARK_GAP ? 1 : space_length(tidier->at));) {
         has_space |= *tidier->at != MARK_GAP;
         tidier->at += length;
+        if (is_hole(*tidier->at))
+            tidier->at = holes_add(tidier->holes, tidier->at, tidier->gap_offset);
     }
     return has_space;
 }
@@ -223,6 +227,26 @@ static void close_gap(struct tidier *tidier)
         put_space(tidier);
 }
 
+/* Holes move back with the text that was taken back. */
+static void pull_back_holes(struct tidier *tidier, size_t first)
+{
+    size_t length = (size_t)(tidier->cursor - tidier->line), index = tidier->holes->count;
+    for (; index > first && tidier->holes->items[index - 1].offset > length; index--)
+        tidier->holes->items[index - 1].offset = length;
+}
+
+static void keep_inner_holes(struct tidier *tidier, size_t first, size_t line_offset)
+{
+    struct holes *holes = tidier->holes;
+    size_t length = (size_t)(tidier->cursor - tidier->line), kept = first;
+    for (size_t index = first; index < holes->count; index++) {
+        struct hole hole = holes->items[index];
+        if (hole.offset > 0 && hole.offset < length)
+            holes->items[kept++] = (struct hole){line_offset + hole.offset, hole.name};
+    }
+    holes->count = kept;
+}
+
 /* Most gaps are of a note after a word or a sentence, before another note, a word or the end. */
 static bool is_harmless_gap(const struct tidier *tidier)
 {
@@ -241,12 +265,13 @@ static bool has_word(const char *at, const char *end)
     return at < end;
 }
 
-void tidy_paragraph(struct text paragraph, struct buffer *output)
+void tidy_paragraph(struct text paragraph, struct buffer *output, struct holes *holes)
 {
-    static struct stop_set stops = {.members = "\1\t\r\xc2\xe2", .double_spaces = true};
+    static struct stop_set stops = {.members = "\1\t\r\xc2\xe2" HOLE_MARKS, .double_spaces = true};
     const char *end = text_end(paragraph);
     char *line = buffer_reserve(output, paragraph.length + 1);
-    struct tidier tidier = {line, line, paragraph.bytes};
+    struct tidier tidier = {line, line, paragraph.bytes, holes, 0};
+    const size_t first_hole = holes->count;
     bool has_gap = false;
     for (;;) {
         for (size_t length; (length = space_length(tidier.at)); tidier.at += length)
@@ -258,16 +283,23 @@ void tidy_paragraph(struct text paragraph, struct buffer *output)
             break;
         if (*stop == MARK_GAP) {
             has_gap = true;
+            tidier.gap_offset = (size_t)(tidier.cursor - line);
             if (is_harmless_gap(&tidier))
                 tidier.at++;
             else
                 close_gap(&tidier);
+            pull_back_holes(&tidier, first_hole);
+        } else if (is_hole(*stop)) { /* whose gap went with the markup before it */
+            tidier.at = holes_add(holes, stop, (size_t)(tidier.cursor - line));
         } else if (!space_length(stop)) {
             *tidier.cursor++ = *tidier.at++;
         }
     }
     unput_space(&tidier);
-    if (has_gap ? has_word(line, tidier.cursor) : tidier.cursor > line) {
+    if (has_gap && !has_word(line, tidier.cursor))
+        tidier.cursor = line;
+    keep_inner_holes(&tidier, first_hole, output->length);
+    if (tidier.cursor > line) {
         *tidier.cursor++ = '\n';
         output->length += (size_t)(tidier.cursor - line);
     }

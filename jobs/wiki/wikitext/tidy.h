@@ -4,9 +4,10 @@
 #ifndef WIKI_TIDY_H
 #define WIKI_TIDY_H
 
-#include "common/buffer.h"
+#include "jobs/wiki/wikitext/holes.h"
 
-/* Appends the paragraph as one line, unless nothing is left of it. A NUL follows the paragraph. */
-void tidy_paragraph(struct text paragraph, struct buffer *output);
+/* Appends the paragraph as one line, unless nothing is left of it. A NUL follows the paragraph.
+ * Adds the holes that have some of the line on both sides. */
+void tidy_paragraph(struct text paragraph, struct buffer *output, struct holes *holes);
 
 #endif
