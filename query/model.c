@@ -112,14 +112,15 @@ static float lexicon_log10(const void *lexicon, struct text text, bool after_sta
     return (float)probability_log10(model->calls->probability(model, &before, model->order, word));
 }
 
-static float completion_log10(const void *lexicon, struct text prefix)
+static float completion_log10(const void *lexicon, struct text prefix, bool after_start)
 {
     struct model *model = (struct model *)lexicon;
-    const struct suggestion_list list =
-        model->calls->suggest(model, &(struct context){0}, prefix, 1);
-    return list.count
-               ? lexicon_log10(model, model->calls->entry(model, list.words->word)->word, false)
-               : -INFINITY;
+    const struct context before = after_start ? context_at_start(model) : (struct context){0};
+    const struct suggestion_list list = model->calls->suggest(model, &before, prefix, 1);
+    if (list.count == 0)
+        return -INFINITY;
+    return (float)probability_log10(
+        model->calls->probability(model, &before, model->order, list.words->word));
 }
 
 void model_finish_opening(struct model *model)

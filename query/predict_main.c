@@ -72,8 +72,11 @@ static struct text type_question(struct keyboard *keyboard, struct text question
 static void answer(struct keyboard *keyboard, struct text question, const struct flags *flags)
 {
     char folded[TEXT_FOLDED_BYTES];
-    const struct text prefix = spillgram_text_fold(
-        &keyboard->model->text, type_question(keyboard, question, flags), folded);
+    struct model *model = keyboard->model;
+    const struct text written = type_question(keyboard, question, flags);
+    const struct text prefix =
+        flags->completes ? spillgram_text_reader_fold_prefix(&model->reader, written, folded)
+                         : spillgram_text_fold(&model->text, written, folded);
     const struct suggestion_list list = keyboard_suggest(keyboard, prefix, flags->top);
     if (flags->json)
         print_json(keyboard, question, flags->completes ? answer_string(prefix) : NULL, list);

@@ -114,6 +114,23 @@ th|ฉันมีน้ำ คุณมาโรงเรียน ตลาด
 END
 }
 
+test_a_capital_that_begins_a_sentence_hides_no_completion() {
+    local model text expected
+    printf '%s\n' 'Heute essen wir in Wien.' 'Wir essen.' 'Wir sehen, was wir essen.' |
+        spillgram --quiet --input - --out-dir model --no-tables --case keep --pack pack
+    while IFS='|' read -r text expected; do
+        for model in model pack; do
+            expect_equal "$expected" "$("$BIN/predict" --model $model --complete "$text" | cut -f 1)"
+        done
+        expect_equal "$expected" "$(printf 'suggest\t%s\n' "$text" | "$TOOLS/ask" pack | cut -d ' ' -f 2)"
+    done <<'END'
+Wi|wir
+Gut. Wi|wir
+Wie|Wien
+Wir sind in Wi|Wien
+END
+}
+
 test_score_never_reads_what_it_prints() {
     write_arpa
     mkdir texts

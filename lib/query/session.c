@@ -44,11 +44,14 @@ static float lexicon_log10(const void *pack, struct text text, bool after_start)
     return spillgram_step(model, &state, word, &state, NULL);
 }
 
-static float completion_log10(const void *pack, struct text prefix)
+static float completion_log10(const void *pack, struct text prefix, bool after_start)
 {
+    spillgram_state state = {0};
+    if (after_start)
+        spillgram_start_sentence(pack, &state);
     spillgram_prediction best;
     size_t count;
-    spillgram_predict(pack, &(spillgram_state){0}, prefix.bytes, prefix.length, 1, &best, &count);
+    spillgram_predict(pack, &state, prefix.bytes, prefix.length, 1, &best, &count);
     return count ? best.log10 : -INFINITY;
 }
 

@@ -32,12 +32,13 @@ spillgram_status spillgram_read_typed(spillgram_session *session, const char *te
         prefix = spillgram_text_reader_start_completing(&session->reader, whole);
     else
         spillgram_text_reader_start(&session->reader, whole, TEXT_TYPING);
+    if (!keep_open_sentence(session))
+        return SPILLGRAM_NO_MEMORY;
     char folded[TEXT_FOLDED_BYTES];
     if (prefix.length)
-        prefix = spillgram_text_fold(&model->text_settings, prefix, folded);
+        prefix = spillgram_text_reader_fold_prefix(&session->reader, prefix, folded);
     /* The prefix is kept as one more token. */
-    if (!keep_open_sentence(session) ||
-        !spillgram_session_keep_token(session, prefix, SPILLGRAM_NO_WORD))
+    if (!spillgram_session_keep_token(session, prefix, SPILLGRAM_NO_WORD))
         return SPILLGRAM_NO_MEMORY;
     size_t count;
     const spillgram_token *tokens = spillgram_session_settle_tokens(session, &count);

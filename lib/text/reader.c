@@ -65,7 +65,8 @@ static size_t cut_before_unfinished(struct scanner *scanner, struct text text,
 }
 
 /* Only the usual spelling was ever counted after <s>, so it is the likeliest there. */
-static struct text usual_spelling(struct text_reader *reader, const struct text_token *token)
+static struct text usual_spelling(struct text_reader *reader, const struct text_token *token,
+                                  word_scorer *score)
 {
     const struct text_source *source = &reader->scanner.source;
     char capitalized[RUN_MAX_BYTES], capitals[RUN_MAX_BYTES];
@@ -78,7 +79,7 @@ static struct text usual_spelling(struct text_reader *reader, const struct text_
     size_t best = 0;
     float scores[LENGTH_OF(candidates)];
     for (size_t i = 0; i < LENGTH_OF(candidates); i++) {
-        scores[i] = reader->lexicon.log_probability(reader->lexicon.model, candidates[i], true);
+        scores[i] = score(reader->lexicon.model, candidates[i], true);
         best = scores[i] > scores[best] ? i : best;
     }
     return keep(reader, candidates[best]);
@@ -97,8 +98,9 @@ static void append_word(struct text_reader *reader, const struct text_token *wor
     *token = *word;
     if (reader->settings.keep_case) {
         bool is_first = token > reader->tokens && token[-1].marker == TOKEN_START;
-        token->word = is_first && reader->lexicon.log_probability ? usual_spelling(reader, word)
-                                                                  : word->spelling;
+        token->word = is_first && reader->lexicon.log_probability
+                          ? usual_spelling(reader, word, reader->lexicon.log_probability)
+                          : word->spelling;
     }
 }
 
@@ -303,4 +305,19 @@ struct text spillgram_text_fold(const struct text_settings *settings, struct tex
         return written;
     struct text word = settings->keep_case ? folded.spelling : folded.word;
     return (struct text){memmove(buffer, word.bytes, word.length), word.length};
+}
+
+struct text spillgram_text_reader_fold_prefix(struct text_reader *reader, struct text written,
+                                              char buffer[TEXT_FOLDED_BYTES])
+{
+    struct folded folded;
+    if (!reader->settings.keep_case || !reader->lexicon.log_completion ||
+        spillgram_text_reader_in_sentence(reader) || !written.length ||
+        !spillgram_fold_word(&reader->scanner.source, written, &folded) ||
+        text_equal(folded.word, folded.spelling))
+        return spillgram_text_fold(&reader->settings, written, buffer);
+    reader->byte_count = 0;
+    return usual_spelling(reader,
+                          &(struct text_token){TOKEN_FIRST_SPELLING, folded.word, folded.spelling},
+                          reader->lexicon.log_completion);
 }

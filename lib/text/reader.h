@@ -54,5 +54,10 @@ struct text spillgram_text_reader_start_completing(struct text_reader *reader, s
  * result points into `written` or `buffer`. */
 struct text spillgram_text_fold(const struct text_settings *settings, struct text written,
                                 char buffer[TEXT_FOLDED_BYTES]);
+/* The same for an unfinished word, once the text before it has been read. A capital that begins a
+ * sentence says nothing, so under `keep_case` it gives way to the spelling with the likeliest
+ * completion. The result may also point into the reader. */
+struct text spillgram_text_reader_fold_prefix(struct text_reader *reader, struct text written,
+                                              char buffer[TEXT_FOLDED_BYTES]);
 
 #endif

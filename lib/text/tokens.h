@@ -32,13 +32,14 @@ enum text_mode {
     TEXT_SCORING,
 };
 
+/* The log10 probability of the word alone, or after <s>; -INFINITY if it is no word. */
+typedef float word_scorer(const void *model, struct text word, bool after_start);
+
 /* A model's words. They cut Chinese, Japanese, Thai and the like, if the locale is one of those,
  * and under `keep_case` they give a sentence's first word its usual spelling. */
 struct text_lexicon {
-    /* The log10 probability of the word alone, or after <s>; -INFINITY if it is no word. */
-    float (*log_probability)(const void *model, struct text word, bool after_start);
-    /* That of the likeliest word with this prefix, alone. May be NULL. */
-    float (*log_completion)(const void *model, struct text prefix);
+    word_scorer *log_probability;
+    word_scorer *log_completion; /* of the likeliest word that starts so; may be NULL */
     const void *model;
 };
 

@@ -54,7 +54,7 @@ size_t spillgram_cut_by_lexicon(struct text_source *source, const struct text_le
             struct text word = text_between(text.bytes + starts[from], text.bytes + starts[to]);
             float score = lexicon->log_probability(lexicon->model, word, false) + best[to];
             if (completes && to == letters)
-                score = fmaxf(score, lexicon->log_completion(lexicon->model, word));
+                score = fmaxf(score, lexicon->log_completion(lexicon->model, word, false));
             if (score > best[from]) {
                 best[from] = score;
                 lengths[from] = (uint8_t)(to - from);

@@ -96,24 +96,21 @@ static float arbitrary_log_probability(const void *model, struct text word, bool
     return last % 3 ? -(float)((last + after_start) % 7) : -INFINITY;
 }
 
-static float arbitrary_log_completion(const void *model, struct text prefix)
-{
-    return arbitrary_log_probability(model, prefix, true);
-}
-
 /* What only queries ask for. */
 static void check_completing(const struct text_settings *settings, struct text text)
 {
     struct text_reader reader;
     spillgram_text_reader_init(
         &reader, settings,
-        &(struct text_lexicon){arbitrary_log_probability, arbitrary_log_completion, NULL});
+        &(struct text_lexicon){arbitrary_log_probability, arbitrary_log_probability, NULL});
     struct text unfinished = spillgram_text_reader_start_completing(&reader, text);
     assert(!unfinished.length || text_end(unfinished) == text_end(text));
     for (size_t batch; (batch = spillgram_text_reader_next(&reader));)
         while (batch--)
             assert(!utf8_count_invalid(reader.tokens[batch].word));
     char buffer[TEXT_FOLDED_BYTES];
+    assert(!unfinished.length ==
+           !spillgram_text_reader_fold_prefix(&reader, unfinished, buffer).length);
     spillgram_text_fold(settings, text, buffer);
 }
 
