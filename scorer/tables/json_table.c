@@ -1,22 +1,17 @@
 #include "scorer/tables/json_table.h"
 
 #include "common/bit_set.h"
+#include "common/json_escape.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 enum {
-    ESCAPE_BYTES = 6,
     /* Room for the punctuation and the number after a word, and for copies that overshoot. */
     SLACK_BYTES = 64,
 };
 
 #define PUT_LITERAL(to, literal) ((char *)mempcpy(to, literal, sizeof(literal) - 1))
-
-static bool needs_escape(char byte)
-{
-    return (unsigned char)byte < ' ' || byte == '"' || byte == '\\';
-}
 
 /* Only the whitespace tokenizer lets such bytes into words, and there a word is its spelling. */
 static uint64_t *find_words_to_escape(const struct vocabulary *vocabulary)
@@ -25,7 +20,7 @@ static uint64_t *find_words_to_escape(const struct vocabulary *vocabulary)
     for (word_id id = 1; id <= vocabulary->size; id++) {
         struct text word = vocabulary_word(vocabulary, id);
         for (size_t i = 0; i < word.length; i++) {
-            if (!needs_escape(word.bytes[i]))
+            if (!json_needs_escape(word.bytes[i]))
                 continue;
             found = found ? found : bit_set_create(vocabulary->size);
             bit_set_add(found, id);
@@ -68,29 +63,14 @@ void json_table_style_free(struct json_table_style *style)
     text_writer_commit(&style->measure);
 }
 
-static char *put_escaped(char *to, struct text word)
-{
-    for (size_t i = 0; i < word.length; i++) {
-        char byte = word.bytes[i];
-        if ((unsigned char)byte < ' ') {
-            to += snprintf(to, ESCAPE_BYTES + 1, "\\u%04x", (unsigned)byte);
-            continue;
-        }
-        if (needs_escape(byte))
-            *to++ = '\\';
-        *to++ = byte;
-    }
-    return to;
-}
-
 /* Writes `opening` and the word. Returns their end, after which SLACK_BYTES / 2 may be written. */
 ALWAYS_INLINE char *put_word(struct text_writer *out, const struct json_table_style *style,
                              const char *opening, word_id id, struct text word)
 {
-    char *to = text_writer_reserve(out, ESCAPE_BYTES * word.length + SLACK_BYTES);
+    char *to = text_writer_reserve(out, JSON_MOST_BYTES_PER_BYTE * word.length + SLACK_BYTES);
     to = mempcpy(to, opening, strlen(opening));
     if (UNLIKELY(style->needs_escapes) && bit_set_has(style->needs_escapes, id))
-        return put_escaped(to, word);
+        return put_json_escaped(to, word);
     return put_padded_text(to, word);
 }
 
