@@ -17,7 +17,7 @@ test_the_examples_of_the_readme_print_what_it_shows() {
     extract_examples
     bash -euo pipefail commands.sh >got
     diff -u expected got
-    expect_text keyboard/en.combined ' word=London,'
+    expect_text en.combined ' word=London,'
     gzip -dc five/model.arpa.gz >model.arpa
     expect_text model.arpa '\5-grams:'
 }
