@@ -57,7 +57,7 @@ check_readable() {
 }
 
 take_flag() {
-    $TAKES_INPUT || [[ $FLAG != --@(input|encoding) ]] || unknown_flag
+    $TAKES_INPUT || [[ $FLAG != --input && ($FLAG != --encoding || $JOB == mix) ]] || unknown_flag
     case $FLAG in
     --input) take_list INPUTS ;;
     --out-dir) take_path OUT_DIR ;;

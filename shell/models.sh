@@ -13,7 +13,7 @@ source "$SHELL_DIR/vocabulary.sh"
 readonly MAX_MODELS=64 BYTES_PER_PART=$((24 << 20)) MAX_PARTS=64
 
 TAKES_INPUT=false OUT_DIR_OPTIONAL=true
-model_paths=() model_names=() exclude_words='' chosen_words=''
+model_paths=() model_names=() exclude_words='' chosen_words='' needs_normalizing=false
 # By model: the line that inspect-models prints.
 model_facts=()
 memory=() second_core=() excluded_file=() excluded_flag=()
@@ -61,13 +61,32 @@ take_model() {
     [[ ! -d ${!variable} ]] || unset 'side_files[$variable]'
 }
 
+# Sets the array `paths`, with an empty one for each output that is not wanted.
+output_paths() {
+    paths=("$arpa_path" "$pack_path" "$combined_path" "$words_tsv_path" "$presage_path")
+}
+
+refuse_outputs_among() {
+    local part path
+    local -a paths
+    output_paths
+    for part; do
+        for path in "${paths[@]}"; do
+            [[ ! $path -ef $part ]] || usage_error "the output $path is a part of an input model; name another"
+        done
+    done
+}
+
 models_check() {
     local path
     ((${#model_paths[@]})) || usage_error '--model is required'
     ((${#model_paths[@]} <= MAX_MODELS)) || usage_error "at most $MAX_MODELS models can be mixed"
+    [[ -z $OUT_DIR || ! -e $OUT_DIR/model.json ]] ||
+        usage_error "working in $OUT_DIR would replace the model there; give --out-dir a directory of its own"
     for path in "${model_paths[@]}"; do
-        [[ ! $OUT_DIR -ef $path && ! $WORK_DIR -ef $path && ! $WORK_DIR -ef $path/work ]] ||
+        [[ ! $WORK_DIR -ef $path && ! $WORK_DIR -ef $path/work ]] ||
             usage_error "working in $path would replace the model there; give --out-dir a directory of its own"
+        [[ ! -d $path ]] || refuse_outputs_among "$path"/{report.json,*grams*.json,{counts,normalized}.sqlite,[0-9]*grams.tsv}
     done
     [[ $tokenizer != legacy ]] ||
         usage_error 'a back-off model has sentence markers, so --tokenizer must be words or whitespace'
@@ -199,11 +218,12 @@ declare_choice_of_words() {
 }
 
 # declare_trimming NAME: applies the vocabulary's flags and --exclude-words to the description in
-# use. Every description that a job trims must have the same words.
+# use. Every description that a job trims must have the same words. Trimming also makes each context
+# sum to 1, so it is done with nothing to drop if $needs_normalizing is true.
 declare_trimming() {
     local whole=$description part
     local -a files whole_files
-    vocabulary_is_closed || [[ -n $exclude_words ]] || return 0
+    $needs_normalizing || vocabulary_is_closed || [[ -n $exclude_words ]] || return 0
     [[ -n $chosen_words ]] || declare_choice_of_words
     for ((part = 0; part < SHARDS; part++)); do
         files_to_read_part "$whole" "$description_order" "$part"

@@ -199,4 +199,34 @@ test_a_pack_converts_back_to_its_model() {
     expect_failure 1 'fast layout' convert fast.sgm --arpa out.arpa
 }
 
+# In 4 bits, the followers of some contexts are rounded up to 1 or more.
+test_rounding_leaves_no_word_impossible() {
+    { backoff prose 6 60 abcdef && yes 'x y' | head -n 40; } >text.txt
+    build_arpa text --no-sqlite --pack rough.sgm --pack-bits 4
+    mix --model rough.sgm rough.sgm --weights 1,1 --arpa mixed.arpa >/dev/null
+    convert rough.sgm --arpa out.arpa
+    local model
+    for model in mixed.arpa out.arpa; do
+        backoff sound $model
+        expect_equal '' "$(awk -F '\t' 'NF == 3 && $3 < -3' $model)"
+    done
+}
+
+test_an_offensive_word_that_looks_like_a_marker_stays_offensive() {
+    echo '<b> <i>' >text.txt
+    echo '<b>' >offensive
+    build_arpa text --pack first.sgm --offensive-words offensive
+    convert first.sgm --pack second.sgm
+    expect_equal '<i>' "$(spillgram predict --model second.sgm '' | cut -f 1)"
+}
+
+test_no_part_of_a_model_directory_is_replaced() {
+    echo 'a b' >text.txt
+    build_arpa text
+    expect_failure 2 'part of an input model' convert text --arpa text/normalized.sqlite
+    expect_failure 2 'would replace the model' convert text.arpa --out-dir text --pack out.sgm
+    convert text --arpa text/beside.arpa
+    convert text --arpa text/beside.arpa
+}
+
 run_tests "$@"

@@ -37,6 +37,10 @@ test_tuning_finds_the_best_weights_and_they_give_the_same_model_again() {
     mix --model books --model chat --weights "$(gzip <dev.txt | mix --model books --model chat --tune -)" \
         --shards 2 --arpa - 2>weights | cmp - tuned.arpa
     expect_equal "$(jq -r '.weights | join(",")' found.json)" "$(tail -n 1 weights)"
+    iconv -t UTF-16 dev.txt >wide.txt
+    mix --model books --model chat --tune wide.txt --encoding UTF-16 --json | cmp - found.json
+    echo '{"text": 1}' | expect_failure 1 'standard input, line 1' \
+        mix --model books --model chat --tune - --input-format jsonl
 }
 
 test_a_mixture_is_closed_pruned_and_listed() {

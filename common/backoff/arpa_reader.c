@@ -149,8 +149,9 @@ struct arpa_reader *arpa_reader_open(const char *path, const char *name)
 {
     struct arpa_reader *reader = allocate(1, sizeof *reader);
     reader->settings.format = "text";
-    reader->input = input_open(path, &reader->settings);
-    reader->name = name ? name : input_name(reader->input);
+    reader->input =
+        name ? input_open_as(path, name, &reader->settings) : input_open(path, &reader->settings);
+    reader->name = input_name(reader->input);
     find_header(reader);
     read_header(reader);
     return reader;

@@ -177,14 +177,19 @@ static uint64_t open_file(struct input_reader *reader, const char *path, const c
     return reader->file.length;
 }
 
-struct input_reader *input_open(const char *path, const struct input_settings *settings)
+struct input_reader *input_open_as(const char *path, const char *name,
+                                   const struct input_settings *settings)
 {
     struct input_reader *reader = allocate(1, sizeof *reader);
     reader->settings = *settings;
-    const bool is_stdin = strcmp(path, "-") == 0;
-    uint64_t length = is_stdin ? 0 : open_file(reader, path, path);
-    start(reader, &(struct slice){path, is_stdin ? "standard input" : path, 0, length});
+    uint64_t length = strcmp(path, "-") == 0 ? 0 : open_file(reader, path, name);
+    start(reader, &(struct slice){path, name, 0, length});
     return reader;
+}
+
+struct input_reader *input_open(const char *path, const struct input_settings *settings)
+{
+    return input_open_as(path, strcmp(path, "-") == 0 ? "standard input" : path, settings);
 }
 
 struct input_reader *input_open_slice(const struct slice *slice,

@@ -63,6 +63,9 @@ struct input_reader;
 
 /* "-" is stdin. A pipe is read as it comes. The reader keeps the pointers that it is given. */
 struct input_reader *input_open(const char *path, const struct input_settings *settings);
+/* For a copy: `name` is in the messages, and tells the format. */
+struct input_reader *input_open_as(const char *path, const char *name,
+                                   const struct input_settings *settings);
 struct input_reader *input_open_slice(const struct slice *slice,
                                       const struct input_settings *settings);
 /* Warns of its findings. */

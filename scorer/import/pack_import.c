@@ -26,6 +26,12 @@ static struct text text_in(char *buffer, size_t length)
     return (struct text){buffer, min_u64(length, WORD_MAX_BYTES)};
 }
 
+static bool is_marker(struct text word)
+{
+    return text_equal(word, text_of(START_MARKER)) || text_equal(word, text_of(END_MARKER)) ||
+           text_equal(word, text_of(UNKNOWN_MARKER)) || text_equal(word, text_of(SKIP_MARKER));
+}
+
 static void import_words(const spillgram_model *pack, const struct import_settings *settings)
 {
     char tokenizer[TEXT_SETTINGS_BYTES];
@@ -42,7 +48,7 @@ static void import_words(const spillgram_model *pack, const struct import_settin
         spillgram_state state = {0};
         if (!text_equal(word.word, text_of(START_MARKER)))
             word.probability = probability_of_log10(spillgram_step(pack, &state, id, &state, NULL));
-        if (!spillgram_is_suggestible(pack, id) && *text != '<')
+        if (!spillgram_is_suggestible(pack, id) && !is_marker(word.word))
             word.flags = WORD_OFFENSIVE;
         description_writer_add(writer, word);
     }

@@ -93,8 +93,15 @@ void open_contexts_put(struct open_contexts *open, unsigned length)
         if (length + 1 < open->order)
             level->places[follower.word] = i;
     }
-    if (fabs(context->weight * left_in_shorter - left) > ROUNDING)
+    const double backed_off = context->weight * left_in_shorter;
+    if (fabs(backed_off - left) > ROUNDING) {
+        /* Followers that were rounded up to 1 say nothing of what they leave. */
+        if (backed_off > 0 && (open->is_only_rounded || left < LEAST_LEFT)) {
+            left = backed_off / (1 - left + backed_off);
+            scale_to(context, 1 - left);
+        }
         set_weight(context, left, left_in_shorter);
+    }
     context_writer_put(open->writer, context);
 }
 

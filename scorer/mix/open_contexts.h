@@ -17,6 +17,7 @@ struct open_contexts {
     struct context_writer *writer;
     unsigned order;
     word_id word_count;
+    bool is_only_rounded; /* so the followers share the correction with the weight */
 };
 
 /* The caller then sets the probabilities at length 0. Fails if the tables cannot fit in memory

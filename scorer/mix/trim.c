@@ -163,6 +163,8 @@ void trim_write(const struct trim_settings *settings)
     const size_t own_bytes = (size_t)model->vocabulary.size * 4 * sizeof(word_id);
     open_contexts_create(&trimmer.open, model->settings.order, trimmer.word_count, own_bytes,
                          settings->memory_bytes);
+    trimmer.open.is_only_rounded =
+        !settings->excluded && settings->chosen->size == model->vocabulary.size;
     trim_unigrams(&trimmer);
     if (settings->part == 0)
         write_words(&trimmer);

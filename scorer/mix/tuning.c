@@ -69,7 +69,7 @@ static void read_tokens(struct tuner *tuner)
     struct text_reader *reader = allocate(1, sizeof *reader);
     spillgram_text_reader_init(reader, &settings->text,
                                &(struct text_lexicon){log_frequency, NULL, settings});
-    struct input_reader *input = input_open(settings->path, &settings->input);
+    struct input_reader *input = input_open_as(settings->path, settings->name, &settings->input);
     for (struct input_block block; input_next_text(input, &block); progress_tick()) {
         if (block.at_file_start)
             tokenizer_check_encoding(settings->text.kind, block.bytes, settings->name);

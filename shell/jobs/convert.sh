@@ -48,6 +48,8 @@ convert_tasks() {
         refuse_prune "${model_names[0]}"
         refuse_min_word_count "${model_names[0]}"
         declare_description_of 0
+        # A pack's numbers are rounded, and other toolkits refuse an ARPA file of such numbers.
+        [[ ${model_facts[0]} != pack* || -z $arpa_path ]] || needs_normalizing=true
         declare_trimming model
         declare_outputs_of_description
     fi

@@ -28,6 +28,7 @@ END
     models_usage
     echo
     corpus_flags_usage | sed '1s/.*/The text of --tune:/; $d'
+    echo '  --encoding NAME            as iconv names it (UTF-8)'
 }
 
 mix_flag() {
@@ -36,7 +37,7 @@ mix_flag() {
     --tune)
         take_file tune_text
         tune_name=$flag_value
-        [[ $tune_name != - ]] || tune_text=/dev/stdin
+        [[ $tune_name != - ]] || tune_text=/dev/stdin tune_name='standard input'
         ;;
     --json) as_json=true ;;
     *) corpus_flag "$1" || models_flag "$1" ;;
@@ -87,6 +88,7 @@ mix_check() {
 tune_weights() {
     local -a inputs=("$@") reading=(${INPUT_FORMAT:+"--input-format=$INPUT_FORMAT"} ${INPUT_FIELD:+"--field=$INPUT_FIELD"})
     ! $SKIP_BAD_RECORDS || reading+=(--skip-bad)
+    [[ $ENCODING == UTF-8 ]] || reading+=("--encoding=$ENCODING")
     stage_wanted score || finish_job
     task tune --stage score --in "${inputs[@]}" --out tuned --source --text "$tune_text" \
         "${memory[@]}" --tune "--name=$tune_name" -- tune-weights --tokenizer "$text_settings" \
@@ -175,6 +177,7 @@ comma_separated() {
 # An output may have taken stdout.
 mix_finish() {
     local result path descriptor=1
+    local -a paths
     result=$(comma_separated "${weights[@]}")
     if $as_json; then
         result="{\"weights\":[$result]"
@@ -182,7 +185,8 @@ mix_finish() {
             "$result" "${tuning_figures[@]}"
         result+='}'
     fi
-    for path in "$arpa_path" "$pack_path" "$combined_path" "$words_tsv_path" "$presage_path"; do
+    output_paths
+    for path in "${paths[@]}"; do
         [[ ! $path -ef /dev/stdout ]] || descriptor=2
     done
     ((${#weights[@]} == 0)) || printf '%s\n' "$result" >&"$descriptor" || die 'cannot write the weights'
