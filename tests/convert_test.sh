@@ -201,7 +201,7 @@ test_a_pack_converts_back_to_its_model() {
 
 # In 4 bits, the followers of some contexts are rounded up to 1 or more.
 test_rounding_leaves_no_word_impossible() {
-    { backoff prose 6 60 abcdef && yes 'x y' | head -n 40; } >text.txt
+    { backoff prose 6 60 abcdef && printf 'x y\n%.0s' {1..40}; } >text.txt
     build_arpa text --no-sqlite --pack rough.sgm --pack-bits 4
     mix --model rough.sgm rough.sgm --weights 1,1 --arpa mixed.arpa >/dev/null
     convert rough.sgm --arpa out.arpa

@@ -38,7 +38,9 @@ test_an_arpa_file_answers_by_its_own_numbers() {
 # The reference reads the pack's rounded numbers from its ARPA file.
 test_a_pack_answers_and_learns_as_the_reference_does() {
     build_random 8 --order 6 --vocab-size 150 --pack model.sgm
-    spillgram convert --quiet --model model.sgm --arpa model.arpa
+    # The pack's own numbers, which convert would first adjust to sum to 1.
+    "$BIN/import-model" --model model.sgm --output rounded
+    "$BIN/export-arpa" --description rounded --output model.arpa
     reference "$BIN" model.sgm model.arpa predict prob mnemonic eval score history learn
 }
 

@@ -138,6 +138,7 @@ test_score_never_reads_what_it_prints() {
     score --model model.arpa --input texts --workers 1 --max-perplexity 9 >texts/kept 2>stderr
     expect_same_file texts/a texts/kept
     expect_text stderr 'left out texts/kept'
+    # shellcheck disable=SC2016 # the inner shell expands it
     expect_failure 2 'the only input' bash -c '"$0" --model model.arpa --input texts/a >>texts/a' "$BIN/score-text"
 }
 

@@ -337,7 +337,7 @@ static void holes_are_where_words_were_lost(void)
     has_holes("a {{x}} b{{y}}c <math>d</math>. e.{{z}} f", "a ^b^c^. e.^ f");
     has_holes("{{x}} a<ref>b</ref> c{{cn}} d {{y}}\n\ne {{lang|fr}} f", "a c d\ne ^f");
     has_holes("a ({{x}}, {{y}}) b (c, {{z}}) [[d|e {{x}} f]]", "a ^^b (c^) e ^f");
-    has_holes("{{hlist|a|{{x}}|b}} {{nowrap|{{y}}}} c {{{p}}} d{{{q|}}} e", "a,^ b ^c ^d e");
+    has_holes("{{hlist|a|{{x}}|b}} {{nowrap|{{y}}}} c {{{p}}} d{{{q|}}} e", "a^, b ^c ^d e");
 }
 
 static void redirects_are_known_in_any_case_and_language(void)
