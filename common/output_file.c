@@ -14,10 +14,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* The disk is asked to start on this much at a time, so that the last sync has little to wait for.
- */
+/* A file is synced in the background each time that it has grown by so much, so that its last sync
+ * has little to wait for. Starting the write-back is not enough: disks have caches of their own. */
 enum {
-    WRITE_BACK_BYTES = 1 << 20
+    EARLY_SYNC_BYTES = 2 << 20
 };
 
 static struct output_file *open_files;
@@ -45,7 +45,7 @@ static void open_temporary(struct output_file *file, int flags)
         fail_errno("cannot write %s", file->path);
 }
 
-struct output_file *output_file_create(const char *path)
+static struct output_file *new_file(const char *path)
 {
     static bool prepared;
     if (!prepared) {
@@ -55,6 +55,25 @@ struct output_file *output_file_create(const char *path)
     }
     struct output_file *file = allocate(1, sizeof *file);
     file->path = format_string("%s", path);
+    return file;
+}
+
+struct output_file *output_file_open_shared(const char *path, const char *suffix)
+{
+    struct output_file *file = new_file(path);
+    file->temporary_path = format_string("%s%s", path, suffix);
+    open_temporary(file, O_CREAT | O_NOFOLLOW);
+    return file;
+}
+
+void output_file_seek(struct output_file *file, uint64_t offset)
+{
+    file->size_bytes = offset;
+}
+
+struct output_file *output_file_create(const char *path)
+{
+    struct output_file *file = new_file(path);
     /* The runner sets it where two machines may be writing the same file. */
     const char *attempt = getenv("SPILLGRAM_ATTEMPT");
     file->temporary_path = format_string("%s" TEMPORARY_SUFFIX "%s", path, attempt ? attempt : "");
@@ -87,21 +106,51 @@ void output_file_patch(struct output_file *file, uint64_t offset, const void *by
     progress_tick();
 }
 
+/* A failure is reported only to the first sync after it, so none may be ignored. */
+static void finish_early_sync(struct output_file *file)
+{
+    if (!file->is_syncing)
+        return;
+    while ((errno = aio_error(&file->early_sync)) == EINPROGRESS)
+        aio_suspend(&(const struct aiocb *){&file->early_sync}, 1, NULL);
+    file->is_syncing = false;
+    if (errno)
+        fail_errno("cannot write %s", file->path);
+}
+
 void output_file_write(struct output_file *file, const void *bytes, size_t length)
 {
     output_file_patch(file, file->size_bytes, bytes, length);
     file->size_bytes += length;
-    /* Whole steps only: a page that is on its way to the disk should not be written to again. */
-    uint64_t flush_end = file->size_bytes / WRITE_BACK_BYTES * WRITE_BACK_BYTES;
-    if (flush_end > file->flushed_bytes && must_survive_power_cut()) {
-        (void)sync_file_range(file->fd, (off_t)file->flushed_bytes,
-                              (off_t)(flush_end - file->flushed_bytes), SYNC_FILE_RANGE_WRITE);
-        file->flushed_bytes = flush_end;
+    file->unsynced_bytes += length;
+    if (file->unsynced_bytes < EARLY_SYNC_BYTES || !must_survive_power_cut() ||
+        (file->is_syncing && aio_error(&file->early_sync) == EINPROGRESS))
+        return;
+    finish_early_sync(file);
+    file->early_sync =
+        (struct aiocb){.aio_fildes = file->fd, .aio_sigevent.sigev_notify = SIGEV_NONE};
+    file->is_syncing = aio_fsync(O_DSYNC, &file->early_sync) == 0;
+    file->unsynced_bytes = 0;
+}
+
+void output_file_write_uncached(struct output_file *file, const void *bytes, size_t length)
+{
+    ssize_t written = 0;
+    if (must_survive_power_cut() && fcntl(file->fd, F_SETFL, O_DIRECT) == 0) {
+        written = pwrite(file->fd, bytes, length, (off_t)file->size_bytes);
+        if (written < 0 && errno != EINVAL && errno != EINTR)
+            fail_errno("cannot write %s", file->path);
+        (void)fcntl(file->fd, F_SETFL, 0);
     }
+    const size_t done = written > 0 ? (size_t)written : 0;
+    file->size_bytes += done;
+    file->unsynced_bytes += done;
+    output_file_write(file, (const char *)bytes + done, length - done);
 }
 
 void output_file_pause(struct output_file *file)
 {
+    finish_early_sync(file);
     if (file->fd >= 0 && close(file->fd) != 0)
         fail_errno("cannot write %s", file->path);
     file->fd = -1;
@@ -111,21 +160,33 @@ static void release(struct output_file *file)
 {
     pthread_mutex_lock(&open_files_lock);
     struct output_file **link = &open_files;
-    while (*link != file)
+    while (*link && *link != file)
         link = &(*link)->next_open;
-    *link = file->next_open;
+    if (*link)
+        *link = file->next_open;
     pthread_mutex_unlock(&open_files_lock);
     free(file->path);
     free(file->temporary_path);
     free(file);
 }
 
-void output_file_commit(struct output_file *file)
+static void sync_and_close(struct output_file *file)
 {
     output_file_resume(file);
     if (must_survive_power_cut() && fsync(file->fd) != 0)
         fail_errno("cannot write %s", file->path);
     output_file_pause(file);
+}
+
+void output_file_leave(struct output_file *file)
+{
+    sync_and_close(file);
+    release(file);
+}
+
+void output_file_commit(struct output_file *file)
+{
+    sync_and_close(file);
     if (rename(file->temporary_path, file->path) != 0)
         fail_errno("cannot write %s", file->path);
     release(file);

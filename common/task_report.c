@@ -32,6 +32,12 @@ void task_report_add_total(const char *name, uint64_t amount)
     json_object_set_new(totals, name, json_integer(sum));
 }
 
+void task_report_output_content(const char *path, uint64_t size_bytes, uint64_t hash)
+{
+    json_object_set_new(collection(OUTPUT_CONTENTS_KEY, json_object), path,
+                        json_pack("[II]", (json_int_t)size_bytes, (json_int_t)hash));
+}
+
 void task_report_add_warning(const char *format, ...)
 {
     char message[8192];

@@ -1,90 +1,82 @@
 #include "scorer/background_writer.h"
 
-#include "common/fail.h"
+#include "common/job/content_hash.h"
 #include "common/memory.h"
+#include "common/task_report.h"
+#include "scorer/relay.h"
 
-#include <errno.h>
-#include <pthread.h>
-#include <semaphore.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum {
-    PARCEL_BYTES = 256 << 10,
-    RING_PARCELS = 8,
+    PARCEL_BYTES = 8 * CONTENT_BLOCK_BYTES
 };
 
-struct parcel {
-    size_t length; /* 0 ends the thread */
-    char bytes[PARCEL_BYTES];
-};
-
-struct ring {
+/* Every parcel but the last is full. */
+struct sender {
     struct text_writer inner;
-    pthread_t thread;
-    sem_t empty, filled;
-    size_t posted;
-    struct parcel parcels[RING_PARCELS];
+    struct relay *relay;
+    size_t filled;
 };
 
-static void await_parcel(sem_t *parcels)
+static void drain_to_inner(void *sink, const void *parcel, size_t length)
 {
-    if (TEMP_FAILURE_RETRY(sem_wait(parcels)) != 0)
-        fail_errno("cannot wait for a thread");
+    const struct sender *sender = sink;
+    sender->inner.drain(sender->inner.sink, parcel, length);
 }
 
-static void *write_parcels(void *argument)
+static void drain_to_relay(void *sink, const char *bytes, size_t length)
 {
-    struct ring *ring = argument;
-    for (size_t taken = 0;; taken++) {
-        await_parcel(&ring->filled);
-        const struct parcel *parcel = &ring->parcels[taken % RING_PARCELS];
-        if (parcel->length == 0)
-            return NULL;
-        ring->inner.drain(ring->inner.sink, parcel->bytes, parcel->length);
-        sem_post(&ring->empty);
+    struct sender *sender = sink;
+    for (size_t taken; length > 0; bytes += taken, length -= taken) {
+        taken = min_u64(length, PARCEL_BYTES - sender->filled);
+        memcpy((char *)relay_parcel(sender->relay) + sender->filled, bytes, taken);
+        sender->filled = (sender->filled + taken) % PARCEL_BYTES;
+        if (sender->filled == 0)
+            relay_post(sender->relay, PARCEL_BYTES);
     }
 }
 
-static void post_parcel(struct ring *ring, const char *bytes, size_t length)
+static void finish_sending(void *sink)
 {
-    await_parcel(&ring->empty);
-    struct parcel *parcel = &ring->parcels[ring->posted++ % RING_PARCELS];
-    parcel->length = length;
-    memcpy(parcel->bytes, bytes, length);
-    sem_post(&ring->filled);
-}
-
-static void drain_to_ring(void *ring, const char *bytes, size_t length)
-{
-    for (size_t at = 0; at < length; at += PARCEL_BYTES)
-        post_parcel(ring, bytes + at, min_u64(PARCEL_BYTES, length - at));
-}
-
-static void finish_ring(void *sink)
-{
-    struct ring *ring = sink;
-    post_parcel(ring, "", 0);
-    pthread_join(ring->thread, NULL);
-    text_writer_commit(&ring->inner);
-    sem_destroy(&ring->empty);
-    sem_destroy(&ring->filled);
-    free(ring);
+    struct sender *sender = sink;
+    relay_post(sender->relay, sender->filled);
+    relay_finish(sender->relay);
+    text_writer_commit(&sender->inner);
+    free(sender);
 }
 
 struct text_writer background_writer_around(struct text_writer inner)
 {
-    struct ring *ring = allocate(1, sizeof *ring);
-    ring->inner = inner;
-    sem_init(&ring->empty, 0, RING_PARCELS);
-    sem_init(&ring->filled, 0, 0);
-    errno = pthread_create(&ring->thread, NULL, write_parcels, ring);
-    if (errno)
-        fail_errno("cannot start a thread");
-    return text_writer_create_draining(drain_to_ring, finish_ring, ring);
+    struct sender *sender = allocate(1, sizeof *sender);
+    sender->inner = inner;
+    sender->relay = relay_start(PARCEL_BYTES, drain_to_inner, sender, true);
+    return text_writer_create_draining(drain_to_relay, finish_sending, sender);
+}
+
+struct hashed_file {
+    struct output_file *file;
+    uint64_t hash;
+};
+
+static void write_parcel(void *sink, const char *bytes, size_t length)
+{
+    struct hashed_file *out = sink;
+    out->hash += content_hash_bytes(bytes, length, out->file->size_bytes);
+    (length == PARCEL_BYTES ? output_file_write_uncached : output_file_write)(out->file, bytes,
+                                                                              length);
+}
+
+static void commit_file(void *sink)
+{
+    struct hashed_file *out = sink;
+    task_report_output_content(out->file->path, out->file->size_bytes, out->hash);
+    output_file_commit(out->file);
+    free(out);
 }
 
 struct text_writer background_writer_create(const char *path)
 {
-    return background_writer_around(text_writer_create(path));
+    struct hashed_file *out = allocate(1, sizeof *out);
+    out->file = output_file_create(path);
+    return background_writer_around(text_writer_create_draining(write_parcel, commit_file, out));
 }

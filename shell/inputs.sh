@@ -123,8 +123,8 @@ declare_plain_copies() {
 
 read_plan() {
     local bytes
-    "$BIN_DIR/show-plan" --plan "$PLAN_FILE" >"$RUN_DIR/plan-sizes" || exit 1
-    { read -r SHARDS && mapfile -t CHUNK_BYTES; } <"$RUN_DIR/plan-sizes"
+    "$BIN_DIR/show-plan" --parts --plan "$PLAN_FILE" >"$RUN_DIR/plan-sizes" || exit 1
+    { read -r PARTS && read -r SHARDS && mapfile -t CHUNK_BYTES; } <"$RUN_DIR/plan-sizes"
     CHUNK_COUNT=${#CHUNK_BYTES[@]} INPUT_BYTES=0
     for bytes in "${CHUNK_BYTES[@]}"; do
         INPUT_BYTES=$((INPUT_BYTES + bytes))

@@ -30,6 +30,12 @@ setting() { declare_record setting "$1" "$2"; }
 results_depend_on() { declare_record fingerprint "$@"; }
 edition() { results_depend_on "$@"; } # its name in the first release
 
+# join_parts TASK STAGE FILE RECEIPT...: finishes a file that tasks with --writes-part have written.
+join_parts() {
+    task "$1" --stage "$2" --in "${@:4}" --out "$3" -- join-parts --output "$3" --receipts "${@:4}"
+    scratch "${@:4}"
+}
+
 stage_wanted() {
     local stage
     for stage in "${STAGES[@]}"; do

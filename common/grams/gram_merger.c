@@ -210,13 +210,23 @@ struct gram_merger *gram_merger_open_files(const char *const *paths, size_t path
                                            const struct block_format *format,
                                            struct gram_shape shape, const char *scratch_prefix)
 {
+    return gram_merger_open_part(paths, path_count, format, shape, scratch_prefix, 0, 1);
+}
+
+struct gram_merger *gram_merger_open_part(const char *const *paths, size_t path_count,
+                                          const struct block_format *format,
+                                          struct gram_shape shape, const char *scratch_prefix,
+                                          size_t part, size_t part_count)
+{
     struct gram_run *runs = NULL;
     size_t run_count = 0, capacity = 0;
     for (size_t file = 0; file < path_count; file++) {
         size_t count;
         struct block_section *sections = block_file_sections(paths[file], format, &count);
         runs = grow_array(runs, &capacity, run_count + count, sizeof *runs);
-        for (size_t i = 0; i < count; i++)
+        if (count % part_count)
+            fail_damaged(paths[file], "it was cut into other parts");
+        for (size_t i = part; i < count; i += part_count)
             runs[run_count++] = (struct gram_run){.section = sections[i]};
         free(sections);
     }

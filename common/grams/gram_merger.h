@@ -37,6 +37,11 @@ struct gram_merger *gram_merger_open(const struct gram_run *runs, size_t run_cou
 struct gram_merger *gram_merger_open_files(const char *const *paths, size_t path_count,
                                            const struct block_format *format,
                                            struct gram_shape shape, const char *scratch_prefix);
+/* Merges one part's sections, of files that have `part_count` for each run. */
+struct gram_merger *gram_merger_open_part(const char *const *paths, size_t path_count,
+                                          const struct block_format *format,
+                                          struct gram_shape shape, const char *scratch_prefix,
+                                          size_t part, size_t part_count);
 struct gram_batch gram_merger_read(struct gram_merger *merger);
 void gram_merger_close(struct gram_merger *merger);
 

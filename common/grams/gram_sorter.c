@@ -73,6 +73,7 @@ struct gram_sorter gram_sorter_create(const char *path, const struct block_forma
 {
     struct gram_sorter sorter = {.writer = gram_writer_create(path, format),
                                  .shape = shape,
+                                 .borders = ONE_PART,
                                  .budget_bytes = min_u64(budget_bytes, MAX_BUDGET_BYTES)};
     allocate_buffers(&sorter);
     return sorter;
@@ -85,8 +86,10 @@ static void spill_and_free_buffers(struct gram_sorter *sorter)
     struct gram *spare = pages_allocate(sorter->count * sizeof *spare);
     const struct gram *sorted = gram_sort(sorter->grams, spare, sorter->count, shape.word_bits,
                                           rest_bits ? shape.word_bits : 0, rest_bits);
+    size_t part = 0;
     for (size_t i = 0; i < sorter->count; i++) {
         const struct gram *gram = &sorted[i];
+        part = gram_writer_enter_part(&sorter->writer, &sorter->borders, part, gram->pivot);
         if (shape.has_payloads) {
             __builtin_prefetch(sorter->payloads +
                                sorted[min_u64(i + 16, sorter->count - 1)].payload_offset);
@@ -95,7 +98,7 @@ static void spill_and_free_buffers(struct gram_sorter *sorter)
             gram_writer_put(&sorter->writer, gram->pivot, gram->rest, gram->count, 0);
         }
     }
-    gram_writer_end_stream(&sorter->writer);
+    gram_writer_enter_part(&sorter->writer, &sorter->borders, part, END_OF_GRAMS);
     pages_free(spare, sorter->count * sizeof *spare);
     pages_free(sorter->grams, sorter->budget_bytes);
     pages_free(sorter->payloads, sorter->budget_bytes);

@@ -4,10 +4,12 @@
 #define COMMON_GRAMS_GRAM_SORTER_H
 
 #include "common/grams/gram_merger.h"
+#include "common/grams/parts.h"
 
 struct gram_sorter {
     struct gram_writer writer;
     struct gram_shape shape;
+    struct part_borders borders; /* of one part, unless the caller sets them before adding */
     size_t budget_bytes;
     struct gram *grams;
     size_t count;

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static const struct block_format format = {"PLAN", 2};
+static const struct block_format format = {"PLAN", 3};
 
 void chunk_plan_add_piece(struct chunk_plan *plan, struct piece piece)
 {
@@ -33,6 +33,7 @@ void chunk_plan_write(const struct chunk_plan *plan, const char *path)
 {
     struct block_writer writer = block_writer_create(path, &format);
     block_writer_put_number(&writer, plan->shards);
+    block_writer_put_number(&writer, plan->parts);
     block_writer_put_number(&writer, plan->chunk_count);
     for (size_t chunk = 0; chunk < plan->chunk_count; chunk++) {
         size_t start = chunk_plan_start(plan, chunk);
@@ -52,6 +53,7 @@ struct chunk_plan chunk_plan_read(const char *path)
 {
     struct block_reader reader = block_reader_open(block_file_only_section(path, &format));
     struct chunk_plan plan = {.shards = block_reader_get_number(&reader)};
+    plan.parts = block_reader_get_number(&reader);
     for (uint64_t chunks = block_reader_get_number(&reader); chunks > 0; chunks--) {
         for (uint64_t pieces = block_reader_get_number(&reader); pieces > 0; pieces--) {
             struct piece piece = {.text = block_reader_get_number(&reader)};

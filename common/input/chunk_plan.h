@@ -1,7 +1,8 @@
-/* The plan of a job: which pieces of which texts make up each chunk, and the number of shards.
+/* The plan of a job: which pieces of which texts make up each chunk, and the numbers of shards
+ * and of the parts in which big results are written.
  * Texts are known by their number, so the plan holds wherever they move.
  *
- * The file is a block file (common/block_file.h) "PLAN" with one section of numbers: shards,
+ * The file is a block file (common/block_file.h) "PLAN" with one section of numbers: shards, parts,
  * chunks, and for each chunk its count of pieces, then each piece's text, offset, length and
  * plain bytes. */
 #ifndef COMMON_INPUT_CHUNK_PLAN_H
@@ -16,7 +17,7 @@ struct piece {
 };
 
 struct chunk_plan {
-    uint64_t shards;
+    uint64_t shards, parts;
     struct piece *pieces;
     size_t *chunk_ends; /* in `pieces` */
     size_t piece_count, piece_capacity, chunk_count, chunk_capacity;

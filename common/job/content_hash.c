@@ -13,8 +13,7 @@
 #include <unistd.h>
 
 enum {
-    HASH_BLOCK_BYTES = 128 << 10, /* part of the format; stays in cache between read and hash */
-    STRIDE_BYTES = 8 << 20,       /* what a thread claims at a time */
+    STRIDE_BYTES = 8 << 20, /* what a thread claims at a time */
     MAX_THREADS = 16,
 };
 
@@ -47,20 +46,20 @@ static int read_block(int fd, char *block, size_t length, uint64_t offset)
 static void hash_stride(struct hashing *hashing, uint64_t start, char *block)
 {
     uint64_t end = min_u64(start + STRIDE_BYTES, hashing->size_bytes);
-    for (uint64_t offset = start; offset < end && !hashing->error; offset += HASH_BLOCK_BYTES) {
-        size_t length = min_u64(HASH_BLOCK_BYTES, end - offset);
+    for (uint64_t offset = start; offset < end && !hashing->error; offset += CONTENT_BLOCK_BYTES) {
+        size_t length = min_u64(CONTENT_BLOCK_BYTES, end - offset);
         int error = read_block(hashing->fd, block, length, offset);
         if (error)
             hashing->error = error;
         else
-            hashing->sum += checksum_bytes(block, length, offset);
+            hashing->sum += content_hash_bytes(block, length, offset);
     }
 }
 
 static void *hash_strides(void *argument)
 {
     struct hashing *hashing = argument;
-    char *block = reallocate(NULL, HASH_BLOCK_BYTES, 1);
+    char *block = reallocate(NULL, CONTENT_BLOCK_BYTES, 1);
     uint64_t start;
     while ((start = atomic_fetch_add(&hashing->next_offset, STRIDE_BYTES)) < hashing->size_bytes) {
         hash_stride(hashing, start, block);
@@ -81,6 +80,23 @@ static void hash_on_threads(struct hashing *hashing, unsigned threads)
     hash_strides(hashing);
     while (started > 0)
         pthread_join(helpers[--started], NULL);
+}
+
+uint64_t content_hash_bytes(const char *bytes, size_t length, uint64_t offset)
+{
+    uint64_t sum = 0;
+    for (size_t at = 0; at < length; at += CONTENT_BLOCK_BYTES)
+        sum += checksum_bytes(bytes + at, min_u64(CONTENT_BLOCK_BYTES, length - at), offset + at);
+    return sum;
+}
+
+bool content_hash_blocks(int fd, uint64_t start, uint64_t end, uint64_t *hash)
+{
+    struct hashing hashing = {.fd = fd, .size_bytes = end, .next_offset = start};
+    hash_strides(&hashing);
+    *hash = hashing.sum;
+    errno = hashing.error;
+    return !hashing.error;
 }
 
 bool content_of_file(const char *path, unsigned threads, struct content *content)

@@ -2,6 +2,7 @@
 #ifndef COMMON_MODEL_MERGED_MODEL_H
 #define COMMON_MODEL_MERGED_MODEL_H
 
+#include "common/model/part_borders.h"
 #include "common/model/shard.h"
 #include "common/model/totals.h"
 #include "common/options.h"
@@ -27,11 +28,14 @@ struct merged_model {
     struct vocabulary vocabulary;
     struct totals totals;
     struct shard_set shards; /* points at `vocabulary`, so the struct must stay where it is */
+    struct part_borders borders;
     unsigned order;
     size_t memory_bytes;
 };
 
 void merged_model_open(struct merged_model *model, const struct merged_model_flags *flags);
+/* From now on, `shards` has only the n-grams of this part. Without a path, that is all. */
+void merged_model_keep_part(struct merged_model *model, const char *borders_path, size_t part);
 void merged_model_close(struct merged_model *model);
 
 #endif

@@ -1,7 +1,7 @@
 #include "common/model/run_files.h"
 
 const struct block_format run_grams_format = {"RUNS", 1};
-const struct block_format run_words_format = {"WRDS", 2};
+const struct block_format run_words_format = {"WRDS", 3};
 const struct block_format word_maps_format = {"MAPS", 1};
 
 static void put_number(struct array_writer *writer, uint64_t number)

@@ -6,8 +6,10 @@
  *   PREFIX.words   an array file. For each run, its spellings in order of word and then spelling:
  *                  the word, the spelling (empty where it is the word), each as a varint length and
  *                  its bytes, then as varints how often it occurs, and how often inside a sentence.
- *                  A run's words are numbered from 1 in this order. The last array describes the
- *                  chunk's slices: the texts of struct slice_findings as above, then its varints.
+ *                  A run's words are numbered from 1 in this order. They come in pages, which are
+ *                  arrays, so that a range of them can be read alone; an empty array ends the run.
+ *                  The last array describes the chunk's slices: the texts of struct slice_findings
+ *                  as above, then its varints.
  *
  * The word maps file, which merge-vocabulary writes, is an array file with one array for each run
  * of each chunk in turn: by the run's word id, the u32 id in the vocabulary. */
@@ -16,6 +18,10 @@
 
 #include "common/array_file.h"
 #include "common/input/findings.h"
+
+enum {
+    SPELLINGS_PER_PAGE = 2048
+};
 
 extern const struct block_format run_grams_format, run_words_format, word_maps_format;
 

@@ -14,12 +14,6 @@ struct gram_writer shard_writer_create(const char *prefix, unsigned order)
     return writer;
 }
 
-void shard_writer_commit(struct gram_writer *writer)
-{
-    gram_writer_end_stream(writer);
-    block_writer_commit(&writer->blocks);
-}
-
 void shard_set_fail_too_many(struct shard_set set, size_t reader_bytes, size_t memory_bytes)
 {
     fail_needs_memory(
@@ -27,6 +21,19 @@ void shard_set_fail_too_many(struct shard_set set, size_t reader_bytes, size_t m
         "reading %zu shards takes %zu MB, too much of the %zu MB that a task can have; "
         "raise --memory, and the job resumes here, or lower --shards",
         set.count, reader_bytes >> 20, memory_bytes >> 20);
+}
+
+static struct block_section find_section(const char *path, struct shard_set set)
+{
+    if (set.borders)
+        return block_file_section(path, &shard_format, set.part, set.borders->count);
+    size_t count;
+    struct block_section *sections = block_file_sections(path, &shard_format, &count);
+    if (count == 0)
+        fail_damaged(path, "it has no section");
+    struct block_section all = {path, sections[0].start, sections[count - 1].end};
+    free(sections);
+    return all;
 }
 
 void shard_reader_open(struct shard_reader *reader, struct shard_set set, unsigned order)
@@ -37,12 +44,13 @@ void shard_reader_open(struct shard_reader *reader, struct shard_set set, unsign
                                     .paths = allocate(set.count, sizeof *reader->paths)};
     for (size_t shard = 0; shard < set.count; shard++) {
         reader->paths[shard] = format_string("%s.%u", set.prefixes[shard], order);
-        struct block_section section = block_file_only_section(reader->paths[shard], &shard_format);
+        struct block_section section = find_section(reader->paths[shard], set);
         reader->bytes += section.end - section.start;
         reader->waiting[shard].blocks = block_reader_open(section);
         gram_reader_advance(&reader->waiting[shard]);
     }
     reader->stream = reader->waiting[0];
+    reader->pivot = set.borders ? part_first_word(set.borders, set.part) - 1 : NO_WORD;
     shard_reader_next_pivot(reader);
 }
 
@@ -50,7 +58,10 @@ void shard_reader_open(struct shard_reader *reader, struct shard_set set, unsign
 static word_id find_next_pivot(struct shard_reader *reader)
 {
     const struct vocabulary *vocabulary = reader->set.vocabulary;
-    for (word_id pivot = reader->pivot + 1; pivot <= vocabulary->size; pivot++) {
+    const struct part_borders *borders = reader->set.borders;
+    const size_t end =
+        min_u64(vocabulary->size + 1, borders ? borders->ends[reader->set.part] : END_OF_GRAMS);
+    for (word_id pivot = reader->pivot + 1; pivot < end; pivot++) {
         reader->current = shard_of_word(vocabulary_word(vocabulary, pivot), reader->set.count);
         if (reader->waiting[reader->current].gram.pivot == pivot)
             return pivot;

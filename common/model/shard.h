@@ -1,13 +1,14 @@
 /* A merged shard: the counts of every n-gram whose pivot hashes to it, in the block files
  *
  *   PREFIX.2 ... PREFIX.N   a gram stream in context order for each order. Below the highest, each
- *                           record's tail is the adjusted count, as a varint.
+ *                           record's tail is the adjusted count, as a varint. It has a section for
+ *                           each part (common/grams/parts.h).
  *   PREFIX.1                the shard's share of the totals; see shard_totals.h */
 #ifndef COMMON_MODEL_SHARD_H
 #define COMMON_MODEL_SHARD_H
 
 #include "common/fail.h"
-#include "common/grams/gram_stream.h"
+#include "common/grams/parts.h"
 #include "common/model/vocabulary.h"
 
 enum {
@@ -23,14 +24,14 @@ ALWAYS_INLINE void shard_writer_put_lower(struct gram_writer *writer, const stru
     writer->blocks.cursor = varint_put(writer->blocks.cursor, adjusted);
 }
 
-void shard_writer_commit(struct gram_writer *writer);
-
 /* Either one shard or all of a model's, in their order. */
 struct shard_set {
     const struct vocabulary *vocabulary;
     const char *const *prefixes;
     size_t count;
     unsigned model_order;
+    const struct part_borders *borders; /* NULL for the whole of the shards */
+    size_t part;
 };
 
 /* Asks for more memory, for a task whose readers of all shards, `reader_bytes`, leave it too

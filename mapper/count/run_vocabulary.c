@@ -96,6 +96,8 @@ struct run_vocabulary run_vocabulary_build(const struct token_words *words, stru
                                      token_words_spelling(words, token),
                                      tallies[token] % ONE_INSIDE, tallies[token] / ONE_INSIDE};
         run_spelling_put(words_file, &entry);
+        if ((i + 1) % SPELLINGS_PER_PAGE == 0 || i + 1 == used)
+            array_writer_end_array(words_file);
         if (!text_equal(entry.word, previous_word))
             vocabulary.shards[++vocabulary.size] = (uint16_t)shard_of_word(entry.word, shard_count);
         vocabulary.word_of_token[token] = vocabulary.size;

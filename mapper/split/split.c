@@ -1,5 +1,6 @@
 #include "mapper/split/split.h"
 
+#include "common/grams/parts.h"
 #include "common/input/formats/layout.h"
 #include "common/mapped_file.h"
 #include "common/progress.h"
@@ -12,6 +13,8 @@ enum {
     MOST_BYTES_PER_SHARD = 128 << 20,
     LEAST_BYTES_PER_SHARD = 1 << 20,
     MAX_CHOSEN_SHARDS = 256,
+    LEAST_PARTS = 4, /* fewer do not make up for measuring them first */
+    MOST_PARTS_PER_CHUNK = 4,
     SEARCH_BYTES = 1 << 20,
     MOST_ARGUMENT_BYTES = 256 << 10, /* for the slices on a task's command line */
     SLICE_ARGUMENT_BYTES = 80,       /* beside its path and its name */
@@ -42,6 +45,13 @@ static uint64_t choose_shards(uint64_t total_bytes, const struct split_settings 
         min_u64(SHARDS_PER_WORKER * settings->workers, total_bytes / LEAST_BYTES_PER_SHARD);
     uint64_t for_size = max_u64(divide_up(total_bytes, MOST_BYTES_PER_SHARD), 1);
     return min_u64(max_u64(for_workers, for_size), MAX_CHOSEN_SHARDS);
+}
+
+static uint64_t choose_parts(uint64_t total_bytes, const struct split_settings *settings)
+{
+    uint64_t parts = min_u64(min_u64(settings->workers, MAX_PARTS),
+                             total_bytes * MOST_PARTS_PER_CHUNK / settings->chunk_bytes);
+    return parts < LEAST_PARTS ? 1 : parts;
 }
 
 /* The first start of a line after `offset`, or the end of the text. CR LF is never parted. */
@@ -148,6 +158,7 @@ struct chunk_plan split_texts(const struct job_texts *texts, const struct split_
     struct splitter splitter = {
         .settings = settings,
         .plan.shards = choose_shards(total_bytes, settings),
+        .plan.parts = choose_parts(total_bytes, settings),
         .chunk_bytes = divide_up(total_bytes, choose_chunk_count(total_bytes, settings)),
     };
     for (size_t i = 0; i < texts->count; i++) {

@@ -36,17 +36,24 @@ struct word_totals {
     uint64_t words, distinct_words, unknown_words, sentences, skips;
 };
 
-static void add_to_totals(struct word_totals *totals, const struct run_spelling *entry)
+struct merged_words {
+    struct vocabulary_writer writer;
+    struct word_totals totals;
+};
+
+static void add_word(struct merged_words *words, struct run_spelling entry)
 {
-    if (text_equal(entry->word, text_of(START_MARKER))) {
-        totals->sentences = entry->count;
-    } else if (text_equal(entry->word, text_of(SKIP_MARKER))) {
-        totals->skips = entry->count;
-    } else if (text_equal(entry->word, text_of(UNKNOWN_MARKER))) {
-        totals->unknown_words = entry->count;
-    } else if (!text_equal(entry->word, text_of(END_MARKER))) {
-        totals->words += entry->count;
-        totals->distinct_words++;
+    struct word_totals *totals = &words->totals;
+    vocabulary_writer_add(&words->writer, entry.word, entry.spelling, entry.count);
+    if (text_equal(entry.word, text_of(START_MARKER))) {
+        totals->sentences = entry.count;
+    } else if (text_equal(entry.word, text_of(SKIP_MARKER))) {
+        totals->skips = entry.count;
+    } else if (text_equal(entry.word, text_of(UNKNOWN_MARKER))) {
+        totals->unknown_words = entry.count;
+    } else if (!text_equal(entry.word, text_of(END_MARKER))) {
+        totals->words += entry.count;
+        totals->distinct_words += entry.count > 0;
     }
 }
 
@@ -64,27 +71,28 @@ static struct run_spelling standing_word(const struct vocabulary *chosen, word_i
                                  .spelling = text_of(markers[index])};
 }
 
-static struct word_totals write_words(struct spelling_merger *merger,
-                                      const struct vocabulary *chosen,
-                                      struct vocabulary_writer *writer)
+static void write_words(struct spelling_merger *merger, const struct vocabulary *chosen,
+                        struct word_range range, struct merged_words *words)
 {
-    struct word_totals totals = {0};
     word_id standing_done = 0;
-    for (struct run_spelling standing = standing_word(chosen, 0);;) {
+    struct run_spelling standing = standing_word(chosen, 0);
+    while (range.first.bytes && standing.word.bytes &&
+           word_precedes_end(standing.word, range.first))
+        standing = standing_word(chosen, ++standing_done);
+    for (;;) {
         const struct run_spelling *next = spelling_merger_peek(merger);
-        if (!next && !standing.word.bytes)
-            return totals;
-        int order = !next ? -1 : !standing.word.bytes ? 1 : text_compare(standing.word, next->word);
-        struct run_spelling entry = order < 0 ? standing : take_word(merger, writer->size + 1);
-        vocabulary_writer_add(writer, entry.word, entry.spelling, entry.count);
-        if (order >= 0)
-            add_to_totals(&totals, &entry);
+        const bool has_standing =
+            standing.word.bytes && word_precedes_end(standing.word, range.end);
+        if (!next && !has_standing)
+            return;
+        int order = !next ? -1 : !has_standing ? 1 : text_compare(standing.word, next->word);
+        add_word(words, order < 0 ? standing : take_word(merger, words->writer.size + 1));
         if (order <= 0)
             standing = standing_word(chosen, ++standing_done);
     }
 }
 
-static void report_totals(struct word_totals totals, bool is_closed)
+static void report(struct word_totals totals, const struct run_lists *lists, bool is_closed)
 {
     if (totals.words == 0 && totals.unknown_words > 0 && is_closed)
         fail("none of the vocabulary's words occurs in the text; check the files of --vocab, and "
@@ -98,36 +106,82 @@ static void report_totals(struct word_totals totals, bool is_closed)
     task_report_add_total("skips", totals.skips);
     if (is_closed || totals.unknown_words)
         task_report_add_total("unknown_words", totals.unknown_words);
+    input_warnings_report(lists->findings, lists->chunk_count, totals.words + totals.unknown_words);
 }
 
 void merge_vocabulary(const struct merge_vocabulary_settings *settings)
 {
-    size_t chunk_count = settings->word_files.count, run_count = 0, capacity = 0;
-    struct array_file *files = allocate(chunk_count, sizeof *files);
-    struct text *findings = allocate(chunk_count, sizeof *findings), *lists = NULL;
-    for (size_t chunk = 0; chunk < chunk_count; chunk++) {
-        files[chunk] = array_file_open(settings->word_files.items[chunk], &run_words_format);
-        findings[chunk] = array_file_get(&files[chunk], files[chunk].count - 1);
-        lists = grow_array(lists, &capacity, run_count + files[chunk].count, sizeof *lists);
-        for (size_t run = 0; run + 1 < files[chunk].count; run++)
-            lists[run_count++] = array_file_get(&files[chunk], run);
-    }
+    struct run_lists lists = run_lists_open(&settings->word_files);
+    struct word_range range = run_lists_keep_part(&lists, settings->part, settings->part_count);
     struct spelling_merger *merger =
-        spelling_merger_open(lists, run_count, settings->maps_path, settings->memory_bytes);
-    struct vocabulary_writer writer = vocabulary_writer_create(settings->vocabulary_path);
+        spelling_merger_open(&lists, settings->maps_path, settings->memory_bytes);
+    struct merged_words words = {.writer = vocabulary_writer_create(settings->vocabulary_path)};
     struct vocabulary chosen =
         settings->chosen_path ? vocabulary_open(settings->chosen_path) : (struct vocabulary){0};
-    struct word_totals totals = write_words(merger, &chosen, &writer);
-    report_totals(totals, settings->chosen_path);
+    write_words(merger, &chosen, range, &words);
+    if (settings->part_count == 0)
+        report(words.totals, &lists, settings->chosen_path);
     if (settings->chosen_path)
         vocabulary_close(&chosen);
     spelling_merger_commit(merger);
-    vocabulary_writer_commit(&writer);
-    input_warnings_report(findings, chunk_count, totals.words + totals.unknown_words);
+    vocabulary_writer_commit(&words.writer);
+    run_lists_close(&lists);
+}
 
-    for (size_t chunk = 0; chunk < chunk_count; chunk++)
-        array_file_close(&files[chunk]);
-    free(lists);
-    free(findings);
-    free(files);
+struct merged_part {
+    word_id words_before;
+    char *maps_path;
+    struct array_file maps;
+};
+
+static void append_map(struct text_writer *out, const struct merged_part *part, size_t run)
+{
+    const struct text map = array_file_get(&part->maps, run);
+    char *to = text_writer_reserve(out, map.length);
+    for (size_t at = sizeof(word_id); at < map.length; at += sizeof(word_id), to += sizeof(word_id))
+        store_u32(to, load_u32(map.bytes + at) + part->words_before);
+    out->cursor = to;
+}
+
+static void join_maps(const char *path, struct merged_part *parts, size_t part_count,
+                      size_t run_count)
+{
+    struct array_writer maps = array_writer_create(path, &word_maps_format);
+    for (size_t part = 0; part < part_count; part++)
+        parts[part].maps = array_file_open(parts[part].maps_path, &word_maps_format);
+    for (size_t run = 0; run < run_count; run++) {
+        array_writer_put(&maps, &(word_id){NO_WORD}, sizeof(word_id));
+        for (size_t part = 0; part < part_count; part++)
+            append_map(&maps.out, &parts[part], run);
+        array_writer_end_array(&maps);
+    }
+    for (size_t part = 0; part < part_count; part++)
+        array_file_close(&parts[part].maps);
+    array_writer_commit(&maps);
+}
+
+void join_vocabulary(const struct merge_vocabulary_settings *settings,
+                     const struct string_list *part_paths)
+{
+    struct merged_part *parts = allocate(part_paths->count, sizeof *parts);
+    struct merged_words words = {.writer = vocabulary_writer_create(settings->vocabulary_path)};
+    for (size_t i = 0; i < part_paths->count; i++) {
+        struct vocabulary part = vocabulary_open(part_paths->items[i]);
+        parts[i].words_before = words.writer.size;
+        parts[i].maps_path = format_string("%s.maps", part_paths->items[i]);
+        for (word_id id = 1; id <= part.size; id++)
+            add_word(&words, (struct run_spelling){vocabulary_word(&part, id),
+                                                   vocabulary_spelling(&part, id),
+                                                   .count = vocabulary_count(&part, id)});
+        vocabulary_close(&part);
+    }
+    struct run_lists lists = run_lists_open(&settings->word_files);
+    report(words.totals, &lists, settings->chosen_path);
+    if (settings->maps_path)
+        join_maps(settings->maps_path, parts, part_paths->count, lists.count);
+    vocabulary_writer_commit(&words.writer);
+    run_lists_close(&lists);
+    for (size_t i = 0; i < part_paths->count; i++)
+        free(parts[i].maps_path);
+    free(parts);
 }

@@ -6,13 +6,10 @@ int main(int argc, char **argv)
 {
     static struct merge_vocabulary_settings settings = {.memory_bytes = DEFAULT_TASK_MEMORY};
     const struct option_spec options[] = {
-        {"--words FILE...", OPTION_LIST, &settings.word_files, REQUIRED,
-         "from count, in the input's order"},
-        {"--vocabulary FILE", OPTION_TEXT, &settings.vocabulary_path, REQUIRED, "to write"},
-        {"--maps FILE", OPTION_TEXT, &settings.maps_path, OPTIONAL,
-         "to write, for reconcile; a survey has none"},
-        {"--chosen FILE", OPTION_TEXT, &settings.chosen_path, OPTIONAL,
-         "from choose-vocabulary; its words get an id, seen or not"},
+        MERGE_VOCABULARY_OPTIONS(settings),
+        {"--parts N", OPTION_NUMBER, &settings.part_count, OPTIONAL,
+         "merge only one of so many ranges of words, for join-vocabulary"},
+        {"--part N", OPTION_NUMBER, &settings.part, OPTIONAL, "which of them, from 0 (0)"},
         {"--memory SIZE", OPTION_SIZE, &settings.memory_bytes, OPTIONAL,
          "this task's share (512M)"},
     };
@@ -23,6 +20,8 @@ int main(int argc, char **argv)
         .options = options,
         .option_count = LENGTH_OF(options)};
     options_parse(&command, argc, argv);
+    options_check_range("--parts", settings.part_count, 0, MAX_PARTS);
+    options_check_range("--part", settings.part, 0, max_u64(settings.part_count, 1) - 1);
     merge_vocabulary(&settings);
     if (settings.maps_path)
         task_report_print();

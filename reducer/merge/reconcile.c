@@ -3,6 +3,7 @@
 #include "common/cpu.h"
 #include "common/grams/gram_merger.h"
 #include "common/model/model_id.h"
+#include "common/model/part_borders.h"
 #include "common/model/run_files.h"
 #include "common/model/shard_totals.h"
 #include "reducer/merge/follower_sums.h"
@@ -27,6 +28,8 @@ struct reconciler {
     struct lower_order lower[MAX_ORDER];       /* by order */
     struct gram_writer writers[MAX_ORDER + 1]; /* by order */
     struct shard_totals totals;
+    struct part_borders borders;
+    size_t part;
 };
 
 static void finish_context(struct reconciler *reconciler, unsigned order);
@@ -95,10 +98,15 @@ HOT_LOOPS static void finish_context(struct reconciler *reconciler, unsigned ord
     sums->count = 0;
 }
 
-static void finish_pivot(struct reconciler *reconciler)
+static void move_to_pivot(struct reconciler *reconciler, word_id pivot)
 {
     for (unsigned order = reconciler->order - 1; order >= MIN_ORDER; order--)
         finish_context(reconciler, order);
+    const size_t part = reconciler->part;
+    for (unsigned order = MIN_ORDER; order <= reconciler->order; order++)
+        reconciler->part =
+            gram_writer_enter_part(&reconciler->writers[order], &reconciler->borders, part, pivot);
+    reconciler->pivot = pivot;
 }
 
 ALWAYS_INLINE void write_highest_order(struct reconciler *reconciler, struct gram_batch batch,
@@ -142,10 +150,8 @@ _Static_assert(2 * MAX_WORD_BITS < 63, "the keys of order 3 are narrow");
 
 HOT_LOOPS static void add_highest_order(struct reconciler *reconciler, struct gram_batch batch)
 {
-    if (batch.grams->pivot != reconciler->pivot) {
-        finish_pivot(reconciler);
-        reconciler->pivot = batch.grams->pivot;
-    }
+    if (batch.grams->pivot != reconciler->pivot)
+        move_to_pivot(reconciler, batch.grams->pivot);
     if (reconciler->order == 3) /* the usual order gets its own copy of the loops */
         add_batch(reconciler, batch, 3, NARROW_KEYS);
     else
@@ -209,7 +215,8 @@ static void free_tables(struct reconciler *reconciler)
 void reconcile_shard(const struct reconcile_settings *settings)
 {
     struct reconciler reconciler = {.vocabulary = vocabulary_open(settings->vocabulary_path),
-                                    .order = (unsigned)settings->order};
+                                    .order = (unsigned)settings->order,
+                                    .borders = part_borders_read(settings->borders_path)};
     assert(reconciler.order >= MIN_ORDER && reconciler.order <= MAX_ORDER);
     vocabulary_check_fits_order(reconciler.vocabulary.size, reconciler.order);
     allocate_tables(&reconciler, settings->memory_bytes);
@@ -220,7 +227,7 @@ void reconcile_shard(const struct reconcile_settings *settings)
     struct gram_merger *merger = open_merger(settings, &maps, reconciler.vocabulary.word_bits);
     for (struct gram_batch batch; (batch = gram_merger_read(merger)).count;)
         add_highest_order(&reconciler, batch);
-    finish_pivot(&reconciler);
+    move_to_pivot(&reconciler, END_OF_GRAMS);
     gram_merger_close(merger);
     array_file_close(&maps);
 
@@ -228,7 +235,7 @@ void reconcile_shard(const struct reconcile_settings *settings)
     highest[ADJUSTED_COUNTS] = highest[RAW_COUNTS];
     shard_totals_write(settings->prefix, &reconciler.totals);
     for (unsigned order = MIN_ORDER; order <= reconciler.order; order++)
-        shard_writer_commit(&reconciler.writers[order]);
+        block_writer_commit(&reconciler.writers[order].blocks);
     free_tables(&reconciler);
     vocabulary_close(&reconciler.vocabulary);
 }

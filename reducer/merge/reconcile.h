@@ -11,6 +11,7 @@
 struct reconcile_settings {
     struct string_list run_files; /* one for each chunk, in the input's order */
     const char *vocabulary_path, *maps_path, *prefix;
+    const char *borders_path;    /* may be NULL */
     uint64_t shard, shard_count; /* among the shards that those files hold */
     uint64_t order, memory_bytes;
 };

@@ -14,6 +14,7 @@ int main(int argc, char **argv)
         {"--vocabulary FILE", OPTION_TEXT, &settings.vocabulary_path, REQUIRED,
          "from merge-vocabulary"},
         {"--maps FILE", OPTION_TEXT, &settings.maps_path, REQUIRED, "from merge-vocabulary"},
+        BORDERS_OPTION(settings.borders_path),
         {"--output PREFIX", OPTION_TEXT, &settings.prefix, REQUIRED, "writes PREFIX.1 to PREFIX.N"},
         {"--order N", OPTION_NUMBER, &settings.order, OPTIONAL, "as it was counted (3)"},
         {"--memory SIZE", OPTION_SIZE, &settings.memory_bytes, OPTIONAL,

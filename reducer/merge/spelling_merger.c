@@ -13,7 +13,7 @@ enum {
 struct run_cursor {
     struct run_spelling entry;
     uint64_t word_prefix;
-    struct text unread;
+    struct run_list unread;
     word_id last_id;
     word_id *pending; /* the stretch of the run's map that is not yet written */
     size_t pending_count;
@@ -30,9 +30,8 @@ struct spelling_merger {
 
 static bool take_entry(struct run_cursor *run)
 {
-    if (run->unread.length == 0)
+    if (!run_list_take(&run->unread, &run->entry))
         return false;
-    run->entry = run_spelling_take(&run->unread);
     run->word_prefix = text_sort_prefix(run->entry.word);
     return true;
 }
@@ -47,16 +46,14 @@ static bool comes_before(const void *first, const void *second)
 }
 
 /* The maps grow side by side, so each is laid out in zeros first. Returns where word 1 goes. */
-static uint64_t reserve_map(struct array_writer *maps, struct text list)
+static uint64_t reserve_map(struct array_writer *maps, struct run_list list)
 {
     const word_id none = NO_WORD;
     array_writer_put(maps, &none, sizeof none);
-    for (struct text previous = text_of(""); list.length > 0;) {
-        struct text word = run_spelling_take(&list).word;
-        if (!text_equal(word, previous))
+    struct text previous = text_of("");
+    for (struct run_spelling entry; run_list_take(&list, &entry); previous = entry.word)
+        if (!text_equal(entry.word, previous))
             array_writer_put(maps, &none, sizeof none);
-        previous = word;
-    }
     return array_writer_end_array(maps) + sizeof none;
 }
 
@@ -72,9 +69,10 @@ static size_t pending_capacity_for(size_t run_count, size_t memory_bytes)
     return min_u64(MAX_PENDING_IDS, (bytes_per_run - sizeof(struct run_cursor)) / sizeof(word_id));
 }
 
-struct spelling_merger *spelling_merger_open(const struct text *lists, size_t run_count,
-                                             const char *maps_path, size_t memory_bytes)
+struct spelling_merger *spelling_merger_open(const struct run_lists *lists, const char *maps_path,
+                                             size_t memory_bytes)
 {
+    const size_t run_count = lists->count;
     struct spelling_merger *merger = allocate(1, sizeof *merger);
     merger->pending_capacity = pending_capacity_for(run_count, memory_bytes);
     merger->pending = allocate(run_count * merger->pending_capacity, sizeof(word_id));
@@ -83,9 +81,9 @@ struct spelling_merger *spelling_merger_open(const struct text *lists, size_t ru
         merger->maps = array_writer_create(maps_path, &word_maps_format);
     for (size_t i = 0; i < run_count; i++) {
         struct run_cursor *run = &merger->runs[i];
-        run->unread = lists[i];
+        run->unread = lists->runs[i];
         run->pending = merger->pending + i * merger->pending_capacity;
-        run->map_offset = maps_path ? reserve_map(&merger->maps, lists[i]) : 0;
+        run->map_offset = maps_path ? reserve_map(&merger->maps, run->unread) : 0;
         if (take_entry(run))
             merge_queue_add(&merger->queue, run, comes_before);
     }
@@ -103,14 +101,15 @@ void spelling_merger_pop(struct spelling_merger *merger, word_id merged_id)
     struct run_cursor *run = merge_queue_first(&merger->queue);
     if (merged_id != run->last_id)
         run->pending[run->pending_count++] = run->last_id = merged_id;
-    if (run->pending_count == merger->pending_capacity || run->unread.length == 0) {
+    const bool has_more = take_entry(run);
+    if (run->pending_count == merger->pending_capacity || !has_more) {
         size_t bytes = run->pending_count * sizeof *run->pending;
         if (merger->maps.out.file)
             output_file_patch(merger->maps.out.file, run->map_offset, run->pending, bytes);
         run->map_offset += bytes;
         run->pending_count = 0;
     }
-    merge_queue_settle(&merger->queue, take_entry(run), comes_before);
+    merge_queue_settle(&merger->queue, has_more, comes_before);
 }
 
 void spelling_merger_commit(struct spelling_merger *merger)

@@ -5,13 +5,13 @@
 #define REDUCER_MERGE_SPELLING_MERGER_H
 
 #include "common/grams/gram.h"
-#include "common/model/run_files.h"
+#include "reducer/merge/run_lists.h"
 
 struct spelling_merger;
 
-/* Each of `lists` is one run's array of spellings. With a NULL path no maps are written. */
-struct spelling_merger *spelling_merger_open(const struct text *lists, size_t run_count,
-                                             const char *maps_path, size_t memory_bytes);
+/* With a NULL path no maps are written. */
+struct spelling_merger *spelling_merger_open(const struct run_lists *lists, const char *maps_path,
+                                             size_t memory_bytes);
 /* The least entry of any run, or NULL at the end. */
 const struct run_spelling *spelling_merger_peek(const struct spelling_merger *merger);
 /* Drops that entry, whose word has got the id `merged_id` in the vocabulary. */

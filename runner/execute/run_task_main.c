@@ -3,6 +3,7 @@
 #include "common/job/records.h"
 #include "common/options.h"
 #include "common/output_file.h"
+#include "common/task_report.h"
 #include "runner/execute/system.h"
 #include "runner/execute/task_events.h"
 #include "runner/execute/task_record.h"
@@ -73,22 +74,35 @@ static struct program_result run_here(const struct task_record *record)
     return result;
 }
 
+static bool take_stated_content(const json_t *findings, const char *path, struct content *content)
+{
+    json_int_t size_bytes, hash;
+    json_t *stated = json_object_get(json_object_get(findings, OUTPUT_CONTENTS_KEY), path);
+    if (!stated || json_unpack(stated, "[II]", &size_bytes, &hash) != 0)
+        return false;
+    *content = (struct content){(uint64_t)size_bytes, (uint64_t)hash};
+    return true;
+}
+
 static void measure_outputs(const struct task_record *record, struct task_result *result)
 {
     result->output_count = record->outputs.count;
     result->outputs = allocate(result->output_count, sizeof *result->outputs);
     content_hash_set_heartbeat(note_hashing);
+    json_t *findings = json_loads(result->program.output, JSON_ALLOW_NUL, NULL);
     for (size_t i = 0; i < result->output_count; i++) {
         const char *path = record->outputs.items[i];
         struct stat status;
         if (!record->hash_threads && stat(path, &status) == 0)
             result->outputs[i].size_bytes = (uint64_t)status.st_size;
-        else if (!content_of_file(path, (unsigned)record->hash_threads, &result->outputs[i]))
+        else if (!take_stated_content(findings, path, &result->outputs[i]) &&
+                 !content_of_file(path, (unsigned)record->hash_threads, &result->outputs[i]))
             fail_errno("cannot read %s, which a task should have made", path);
         if (i == 0 || !share_a_directory(record->outputs.items[i - 1], path))
             sync_directory_of(path);
         note_hashing();
     }
+    json_decref(findings);
 }
 
 /* A node that was given up for dead may still be writing these very files. */

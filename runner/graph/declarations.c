@@ -87,6 +87,7 @@ static size_t take_task_option(struct loader *loader, struct task_draft *draft, 
     bool *flag = strcmp(option, "--remote") == 0            ? &task->remote
                  : strcmp(option, "--alone") == 0           ? &task->alone
                  : strcmp(option, "--repeatable") == 0      ? &task->repeatable
+                 : strcmp(option, "--writes-part") == 0     ? &task->writes_part
                  : strcmp(option, "--reads-heads") == 0     ? &task->reads_heads
                  : strcmp(option, "--all-named-texts") == 0 ? &task->lists_inputs
                                                             : NULL;

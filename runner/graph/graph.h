@@ -68,6 +68,7 @@ struct task {
     uint32_t phase_start; /* the tasks before this index were done when it was declared */
     uint64_t estimate_bytes, needed_memory_bytes;
     bool remote, alone, repeatable, reads_heads;
+    bool writes_part;  /* its outputs are receipts; see common/job/shared_file.h */
     bool lists_inputs; /* gets the path and the name of each input on stdin */
 
     bool remade; /* runs only to bring back outputs whose content is known */

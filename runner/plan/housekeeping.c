@@ -6,6 +6,7 @@
 #include "common/job/checksummed_file.h"
 #include "common/job/layout.h"
 #include "common/job/records.h"
+#include "common/job/shared_file.h"
 #include "common/memory.h"
 #include "common/output_file.h"
 #include "runner/plan/marker.h"
@@ -95,6 +96,13 @@ static void claim_name(const struct graph *graph, const struct file *file)
     free(aside);
 }
 
+static void remove_shared_file(const char *path)
+{
+    char *shared = format_string("%s" SHARED_FILE_SUFFIX, path);
+    remove_file(shared);
+    free(shared);
+}
+
 /* Marks the files that it lists, and leaves in `ledger` the paths that stay listed. Returns whether
  * any has gone. */
 static bool read_ledger(const struct graph *graph, bool whole_job, struct buffer *ledger)
@@ -113,6 +121,7 @@ static bool read_ledger(const struct graph *graph, bool whole_job, struct buffer
             ledger->length += size;
         } else {
             remove_file(path);
+            remove_shared_file(path);
         }
     }
     return ledger->bytes && ledger->length != length;
@@ -146,10 +155,23 @@ static void withdraw_markers(const struct graph *graph)
         sync_directory_of(MARKER_DIRECTORY "/any");
 }
 
+static bool has_finished_parts(const struct graph *graph, const struct task *task)
+{
+    for (uint32_t i = 0; !task_is_done(task) && i < task->inputs.count; i++) {
+        uint32_t maker = task_input(graph, task, i)->producer;
+        if (maker != NO_TASK && graph->tasks[maker].writes_part &&
+            task_is_done(&graph->tasks[maker]))
+            return true;
+    }
+    return false;
+}
+
 static void settle_file(const struct graph *graph, struct file *file)
 {
     const struct task *producer = &graph->tasks[file->producer];
     const char *path = graph_string(graph, file->path);
+    if (file->destination && !has_finished_parts(graph, producer))
+        remove_shared_file(path);
     if (producer->state == TASK_PENDING) {
         /* A remade file may have readers that are done, and that the task's failure must spare. */
         if (!producer->remade)

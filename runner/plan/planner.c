@@ -1,6 +1,7 @@
 #include "runner/plan/planner.h"
 
 #include "common/fail.h"
+#include "common/job/shared_file.h"
 #include "runner/graph/graph_file.h"
 #include "runner/plan/marker.h"
 #include "runner/status/journal.h"
@@ -64,7 +65,8 @@ static enum presence look_for(const struct graph *graph, const struct file *file
     unsigned threads = graph->job->workers;
     bool exists = access(path, F_OK) == 0;
     if (exists && (graph->job->disposable || content_matches(path, threads, file->content)))
-        return FILE_INTACT;
+        return graph->tasks[file->producer].writes_part && !shared_file_holds(path) ? FILE_ABSENT
+                                                                                    : FILE_INTACT;
     if (*destination && !file->streamed && content_matches(destination, threads, file->content))
         return FILE_PUBLISHED;
     if (!exists)

@@ -74,6 +74,20 @@ static void add_inputs(json_t *report, const struct graph *graph)
     json_object_set_new(report, "inputs", inputs);
 }
 
+/* By falling support; among equals, the earlier task's come first. */
+static void add_sampled_contexts(json_t *samples, const json_t *more)
+{
+    for (size_t i = 0, place = 0; i < json_array_size(more); i++) {
+        json_t *sample = json_array_get(more, i);
+        while (place < json_array_size(samples) &&
+               integer_in(json_array_get(samples, place), "support") >=
+                   integer_in(sample, "support"))
+            place++;
+        json_array_insert(samples, place, sample);
+        json_array_remove(samples, REPORT_SAMPLE_COUNT);
+    }
+}
+
 static void add_findings(json_t *report, json_t *findings)
 {
     const char *name, *total_name;
@@ -86,7 +100,9 @@ static void add_findings(json_t *report, json_t *findings)
                 add_to(json_object_get(report, name), total_name, json_integer_value(amount));
         } else if (strcmp(name, "notes") == 0) {
             json_array_extend(json_object_get(report, name), value);
-        } else if (strcmp(name, "warnings") != 0) {
+        } else if (strcmp(name, "samples") == 0 && json_object_get(report, name)) {
+            add_sampled_contexts(json_object_get(report, name), value);
+        } else if (strcmp(name, "warnings") != 0 && strcmp(name, OUTPUT_CONTENTS_KEY) != 0) {
             json_object_set(report, name, value);
         }
     }

@@ -52,7 +52,9 @@ static void add_section(struct arpa_lines *lines, const struct merged_model *mod
                         struct backoff_reader *backoffs)
 {
     if (lines->order == 1) {
-        for (word_id word = 1; word <= model->vocabulary.size; word++)
+        const size_t part = model->shards.part;
+        const size_t end = min_u64(model->borders.ends[part], model->vocabulary.size + 1);
+        for (word_id word = part_first_word(&model->borders, part); word < end; word++)
             arpa_lines_add_unigram(lines, word, model->totals.probabilities[word],
                                    backoff_reader_take(backoffs, word, 0));
         return;
@@ -65,22 +67,35 @@ static void add_section(struct arpa_lines *lines, const struct merged_model *mod
     context_walk_close(&walk);
 }
 
-void arpa_write_counts(struct text_writer *out, const struct merged_model *model,
-                       const char *const *backoff_paths)
+static void begin_file(struct arpa_lines *lines, const struct merged_model *model)
 {
-    struct arpa_lines lines = {
-        .out = out, .vocabulary = &model->vocabulary, .model_order = model->order};
     uint64_t sizes[BACKOFF_MAX_ORDER + 1] = {[1] = model->vocabulary.size};
     for (unsigned order = MIN_ORDER; order <= model->order; order++)
         sizes[order] = model->totals.summary->grams[order];
-    arpa_lines_begin(&lines, sizes);
-    while (arpa_lines_next_section(&lines)) {
-        const bool has_backoffs = lines.order < model->order;
-        struct backoff_reader backoffs = {0};
-        if (has_backoffs)
-            backoffs = backoff_reader_open(model, lines.order, backoff_paths[lines.order - 1]);
-        add_section(&lines, model, &backoffs);
-        if (has_backoffs)
-            backoff_reader_close(&backoffs);
-    }
+    arpa_lines_begin(lines, sizes);
+}
+
+void arpa_write_section(struct text_writer *out, const struct merged_model *model, unsigned order,
+                        const char *const *backoff_paths, const char *scratch_prefix)
+{
+    const size_t part = model->shards.part, part_count = model->borders.count;
+    struct arpa_lines lines = {.out = out,
+                               .vocabulary = &model->vocabulary,
+                               .model_order = model->order,
+                               .order = part ? order : order - 1};
+    if (part == 0 && order == 1)
+        begin_file(&lines, model);
+    if (part == 0)
+        arpa_lines_next_section(&lines);
+    struct backoff_reader backoffs = {0};
+    if (order < model->order)
+        backoffs = backoff_reader_open(model, order, backoff_paths + (order - 1) * part_count,
+                                       scratch_prefix);
+    add_section(&lines, model, &backoffs);
+    if (order < model->order)
+        backoff_reader_close(&backoffs);
+    if (lines.count)
+        arpa_lines_flush(&lines);
+    if (part + 1 == part_count && order == model->order)
+        arpa_lines_next_section(&lines);
 }

@@ -41,6 +41,7 @@ HOT_LOOPS void backoffs_write(const struct merged_model *model, unsigned order, 
     struct gram_sorter sorter =
         gram_sorter_create(path, &backoffs_format, (struct gram_shape){order - 1, word_bits, false},
                            shard_sort_budget(model->shards, model->memory_bytes));
+    sorter.borders = model->borders;
     struct shard_reader longer;
     for (shard_reader_open(&longer, model->shards, order + 1); !shard_reader_at_end(&longer);) {
         word_id pivot = longer.pivot;
@@ -59,10 +60,12 @@ HOT_LOOPS void backoffs_write(const struct merged_model *model, unsigned order, 
 }
 
 struct backoff_reader backoff_reader_open(const struct merged_model *model, unsigned order,
-                                          const char *path)
+                                          const char *const *paths, const char *scratch_prefix)
 {
+    const size_t part_count = model->borders.count;
     struct gram_shape shape = {order - 1, model->vocabulary.word_bits, false};
-    struct gram_merger *merger = gram_merger_open_files(&path, 1, &backoffs_format, shape, path);
+    struct gram_merger *merger = gram_merger_open_part(
+        paths, part_count, &backoffs_format, shape, scratch_prefix, model->shards.part, part_count);
     return (struct backoff_reader){merger, gram_merger_read(merger)};
 }
 

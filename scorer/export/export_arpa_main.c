@@ -1,3 +1,4 @@
+#include "common/task_report.h"
 #include "scorer/export/arpa.h"
 #include "scorer/export/export_file.h"
 
@@ -23,5 +24,6 @@ int main(int argc, char **argv)
     arpa_write(&out, &description, memory_bytes, file.path);
     text_writer_commit(&out);
     description_close(&description);
+    task_report_print();
     return 0;
 }

@@ -26,7 +26,8 @@ int main(int argc, char **argv)
     options_check_range("--model-order", model_order, MIN_ORDER, MAX_ORDER);
     options_check_range("--order", order, 1, model_order);
     struct vocabulary vocabulary = vocabulary_open(vocabulary_path);
-    struct shard_set set = {&vocabulary, shards.items, shards.count, (unsigned)model_order};
+    struct shard_set set = {&vocabulary, shards.items, shards.count,
+                            .model_order = (unsigned)model_order};
     counts_tsv_write(set, (unsigned)order, memory_bytes, path);
     vocabulary_close(&vocabulary);
     return 0;

@@ -20,6 +20,8 @@ struct export_file {
 
 static inline struct text_writer export_file_create(const struct export_file *file)
 {
+    if (file->second_core && !file->gzip)
+        return background_writer_create(file->path);
     struct text_writer out = (file->gzip ? gzip_writer_create : text_writer_create)(file->path);
     return file->second_core ? background_writer_around(out) : out;
 }

@@ -1,3 +1,4 @@
+#include "common/task_report.h"
 #include "scorer/export/arpa.h"
 #include "scorer/export/export_file.h"
 
@@ -25,8 +26,10 @@ int main(int argc, char **argv)
     if (backoffs.count != model.order - 1)
         fail_usage("--backoffs needs %u files for this model", model.order - 1);
     struct text_writer out = export_file_create(&file);
-    arpa_write_counts(&out, &model, backoffs.items);
+    for (unsigned order = 1; order <= model.order; order++)
+        arpa_write_section(&out, &model, order, backoffs.items, file.path);
     text_writer_commit(&out);
     merged_model_close(&model);
+    task_report_print();
     return 0;
 }

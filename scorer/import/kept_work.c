@@ -44,7 +44,7 @@ void kept_work_open(struct kept_work *work, const char *directory,
     work->vocabulary = vocabulary_open(work->vocabulary_path);
     work->shards =
         (struct shard_set){&work->vocabulary, (const char *const *)work->prefixes.gl_pathv,
-                           work->prefixes.gl_pathc, model->order};
+                           work->prefixes.gl_pathc, .model_order = model->order};
     char *settings =
         format_string("%s %s %.15g", spillgram_text_settings_format(&model->text, tokenizer),
                       model->smoothing, model->discount);

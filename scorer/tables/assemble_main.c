@@ -1,10 +1,10 @@
-#include "common/grams/gram.h"
+#include "common/grams/parts.h"
 #include "common/task_report.h"
 #include "scorer/tables/assemble.h"
 
 int main(int argc, char **argv)
 {
-    static struct assemble_settings settings = {.model_order = 3};
+    static struct assemble_settings settings = {.model_order = 3, .part_count = 1};
     const struct option_spec options[] = {
         {"--vocabulary FILE", OPTION_TEXT, &settings.vocabulary_path, REQUIRED,
          "from merge-vocabulary"},
@@ -26,6 +26,15 @@ int main(int argc, char **argv)
          "of the tables of all orders together"},
         {"--model-order N", OPTION_NUMBER, &settings.model_order, OPTIONAL,
          "the highest of those orders (3)"},
+        {"--receipt FILE", OPTION_TEXT, &settings.receipt_path, OPTIONAL,
+         "write only one part, and this for join-parts"},
+        {"--support-receipt FILE", OPTION_TEXT, &settings.support_receipt_path, OPTIONAL,
+         "the same for --support"},
+        {"--stretches FILE...", OPTION_LIST, &settings.stretch_files, OPTIONAL,
+         "from score --borders"},
+        {"--parts N", OPTION_NUMBER, &settings.part_count, OPTIONAL,
+         "how many those borders make (1)"},
+        {"--part N", OPTION_NUMBER, &settings.part, OPTIONAL, "the one to write, from 0 (0)"},
     };
     const struct command_spec command = {
         .usage = "assemble --vocabulary FILE --fragments FILE... --order N --output FILE [FLAGS]",
@@ -37,6 +46,8 @@ int main(int argc, char **argv)
     options_parse(&command, argc, argv);
     options_check_range("--order", settings.order, MIN_ORDER, MAX_TABLE_ORDER);
     options_check_range("--model-order", settings.model_order, MIN_ORDER, MAX_TABLE_ORDER);
+    options_check_range("--parts", settings.part_count, 1, settings.receipt_path ? MAX_PARTS : 1);
+    options_check_range("--part", settings.part, 0, settings.part_count - 1);
     assemble_table(&settings);
     task_report_print();
     return 0;

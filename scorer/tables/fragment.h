@@ -2,7 +2,10 @@
  * are contexts in text order. The payload of each is
  *
  *   u16 priority (see size_cap.h), varint support, and for each follower its u32 word id and its
- *   u16 score in ten-thousandths */
+ *   u16 score in ten-thousandths
+ *
+ * Where the tables are written in parts, it also leaves the sizes of their stretches
+ * (common/job/shared_file.h): by table, and within it by part. */
 #ifndef SCORER_TABLES_FRAGMENT_H
 #define SCORER_TABLES_FRAGMENT_H
 
@@ -14,6 +17,12 @@ enum {
     SCORE_SCALE = 10000,
     FRAGMENT_FOLLOWER_BYTES = 6,
 };
+
+/* The supports come first, and then the tables by order. */
+static inline size_t table_first_stretch(unsigned order, size_t part_count)
+{
+    return (order - 1) * part_count;
+}
 
 extern const struct block_format fragment_format;
 

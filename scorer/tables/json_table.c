@@ -121,3 +121,10 @@ uint64_t json_table_entry_bytes(struct json_table_style *style, const struct tab
     json_table_put_entry(&style->measure, style, entry, order);
     return text_writer_position(&style->measure) - start + 1;
 }
+
+uint64_t json_table_support_bytes(struct json_table_style *style, const struct table_entry *entry)
+{
+    uint64_t start = text_writer_position(&style->measure);
+    json_table_put_support(&style->measure, style, entry);
+    return text_writer_position(&style->measure) - start + 1;
+}

@@ -45,5 +45,6 @@ void json_table_put_support(struct text_writer *out, const struct json_table_sty
 /* The bytes that the entry adds to its table, its comma included. */
 uint64_t json_table_entry_bytes(struct json_table_style *style, const struct table_entry *entry,
                                 unsigned order);
+uint64_t json_table_support_bytes(struct json_table_style *style, const struct table_entry *entry);
 
 #endif

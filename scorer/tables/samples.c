@@ -3,7 +3,6 @@
 #include "common/task_report.h"
 
 enum {
-    SAMPLE_COUNT = 12,
     SAMPLE_FOLLOWERS = 5,
 };
 
@@ -45,6 +44,6 @@ void samples_offer(struct samples *samples, const struct json_table_style *style
     while (support_at(samples, place) >= entry->support)
         place++;
     json_array_insert_new(samples->list, place, describe(style, entry, order));
-    json_array_remove(samples->list, SAMPLE_COUNT);
-    samples->support_to_beat = support_at(samples, SAMPLE_COUNT - 1);
+    json_array_remove(samples->list, REPORT_SAMPLE_COUNT);
+    samples->support_to_beat = support_at(samples, REPORT_SAMPLE_COUNT - 1);
 }

@@ -2,6 +2,7 @@
 
 #include "common/bit_set.h"
 #include "common/grams/gram_sorter.h"
+#include "common/job/shared_file.h"
 #include "scorer/tables/gain.h"
 #include "scorer/tables/json_table.h"
 #include "scorer/tables/size_cap.h"
@@ -24,7 +25,9 @@ struct scorer {
     uint8_t *payload;
 
     struct priority_sizes *sizes; /* NULL without --max-size */
-    struct json_table_style style;
+    struct part_borders borders;
+    uint64_t *stretch_sizes;       /* NULL unless the tables are written in parts */
+    struct json_table_style style; /* for either kind of size */
 };
 
 static bool has_enough_support(const struct scorer *scorer, const struct context *context)
@@ -60,6 +63,17 @@ static void set_priority(struct scorer *scorer, struct context *context, const s
     scorer->sizes->bytes[context->order][priority] += bytes;
 }
 
+static void add_to_stretch(struct scorer *scorer, unsigned order, const struct gram *key)
+{
+    struct table_entry entry =
+        fragment_decode(key, scorer->payload, scorer->fragments[order].shape);
+    uint64_t *sizes = scorer->stretch_sizes + part_of_word(&scorer->borders, key->pivot);
+    sizes[table_first_stretch(order, scorer->borders.count)] +=
+        json_table_entry_bytes(&scorer->style, &entry, order);
+    if (order == MIN_ORDER)
+        sizes[0] += json_table_support_bytes(&scorer->style, &entry);
+}
+
 static void score_context(struct scorer *scorer, struct context *context)
 {
     word_id words[MAX_TABLE_ORDER - 1];
@@ -73,6 +87,8 @@ static void score_context(struct scorer *scorer, struct context *context)
     key.count = fragment_encode(scorer->payload, context->support, list);
     if (scorer->sizes)
         set_priority(scorer, context, &key, list);
+    if (scorer->stretch_sizes)
+        add_to_stretch(scorer, context->order, &key);
     gram_sorter_add(&scorer->fragments[context->order], key, scorer->payload);
 }
 
@@ -94,17 +110,21 @@ static void open_scorer(struct scorer *scorer, const struct score_settings *sett
     scorer->barred = suggestion_flags_barred_words(scorer->flags, &model->vocabulary);
     suggester_open(&scorer->suggester, model, limit, scorer->barred);
     scorer->payload = allocate(fragment_max_payload_bytes(limit), 1);
+    scorer->borders = part_borders_read(settings->borders_path);
     for (unsigned order = MIN_ORDER; order <= model->order; order++) {
         char *path = format_string("%s.%u", settings->prefix, order);
         scorer->fragments[order] = gram_sorter_create(
             path, &fragment_format, fragment_shape(order, model->vocabulary.word_bits),
             (free_bytes - scorer->walk.memory_bytes) / (model->order - 1));
+        scorer->fragments[order].borders = scorer->borders;
         free(path);
     }
-    if (settings->with_priorities) {
+    if (settings->with_priorities)
         scorer->sizes = allocate(1, sizeof *scorer->sizes);
+    if (settings->borders_path)
+        scorer->stretch_sizes = allocate(model->order * scorer->borders.count, sizeof(uint64_t));
+    if (scorer->sizes || scorer->stretch_sizes)
         scorer->style = json_table_style_create(&model->vocabulary, scorer->flags->usual_case);
-    }
 }
 
 static void commit_scorer(struct scorer *scorer, const char *prefix)
@@ -115,9 +135,17 @@ static void commit_scorer(struct scorer *scorer, const char *prefix)
         char *path = format_string("%s.sizes", prefix);
         priority_sizes_write(path, scorer->sizes);
         free(path);
-        free(scorer->sizes);
-        json_table_style_free(&scorer->style);
     }
+    if (scorer->stretch_sizes) {
+        char *path = format_string("%s.stretches", prefix);
+        stretch_sizes_write(path, scorer->stretch_sizes,
+                            scorer->model.order * scorer->borders.count);
+        free(path);
+    }
+    if (scorer->sizes || scorer->stretch_sizes)
+        json_table_style_free(&scorer->style);
+    free(scorer->sizes);
+    free(scorer->stretch_sizes);
     free(scorer->payload);
     suggester_close(&scorer->suggester);
     free(scorer->barred);

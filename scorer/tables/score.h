@@ -10,7 +10,8 @@ struct score_settings {
     struct merged_model_flags model;
     struct suggestion_flags suggestions;
     const char *prefix;
-    bool with_priorities; /* for --max-size; also writes PREFIX.sizes */
+    const char *borders_path; /* may be NULL; else also writes PREFIX.stretches */
+    bool with_priorities;     /* for --max-size; also writes PREFIX.sizes */
 };
 
 void score_shard(const struct score_settings *settings);

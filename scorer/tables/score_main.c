@@ -7,6 +7,7 @@ int main(int argc, char **argv)
         MERGED_MODEL_OPTIONS(settings.model),
         SUGGESTION_OPTIONS(settings.suggestions),
         {"--output PREFIX", OPTION_TEXT, &settings.prefix, REQUIRED, "writes PREFIX.2 to PREFIX.N"},
+        BORDERS_OPTION(settings.borders_path),
         {"--priorities", OPTION_FLAG, &settings.with_priorities, OPTIONAL,
          "also PREFIX.sizes, for assemble --max-size"},
     };

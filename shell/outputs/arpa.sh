@@ -29,7 +29,41 @@ declare_arpa() {
     declare_arpa_task 0 --in "${description_files[@]}" -- export-arpa --description "$description"
 }
 
+# Each part is measured first, so that all know where to write.
+declare_arpa_in_parts() {
+    local level part
+    local -a backoffs=() sizes=("${part_numbers[@]/#/sizes/arpa.}") receipts=("${part_numbers[@]/#/receipts/arpa.}")
+    local -a model=("${whole_model[@]}" --borders borders) inputs=(vocabulary totals borders)
+    for ((level = order - 1; level >= 1; level--)); do
+        backoffs=("${part_numbers[@]/#/backoffs/$level.}" "${backoffs[@]}")
+        for part in "${!part_numbers[@]}"; do
+            task "backoffs-$level-$part" --stage score --out "${backoffs[part]}" \
+                --in "${inputs[@]}" "${shard_prefixes[@]/%/.$((level + 1))}" \
+                --estimate $((INPUT_BYTES * (level - 1) / 3 / PARTS)) "${memory[@]}" \
+                -- backoffs --order "$level" --part "$part" --output "${backoffs[part]}" "${model[@]}"
+        done
+    done
+    inputs+=("${shard_files[@]}" "${backoffs[@]}") model+=(--backoffs "${backoffs[@]}")
+    for part in "${!part_numbers[@]}"; do
+        task "measure-arpa-$part" --stage score --repeatable --in "${inputs[@]}" --out "${sizes[part]}" \
+            "${memory[@]}" -- export-arpa-part --part "$part" --output "${sizes[part]}" "${model[@]}"
+    done
+    for part in "${!part_numbers[@]}"; do
+        task "export-arpa-$part" --stage score --writes-part --in "${inputs[@]}" "${sizes[@]}" \
+            --out "${receipts[part]}" --estimate $((INPUT_BYTES * (order - 1) ** 2 / PARTS)) "${memory[@]}" \
+            -- export-arpa-part --part "$part" --into results/model.arpa --output "${receipts[part]}" \
+            "${model[@]}" --sizes "${sizes[@]}"
+    done
+    join_parts export-arpa score results/model.arpa "${receipts[@]}"
+    scratch "${backoffs[@]}" "${sizes[@]}"
+    publish_model results/model.arpa "$arpa_path"
+}
+
 declare_whole_arpa() {
+    if [[ -n ${part_numbers-} && ${arpa_path,,} != *.gz ]]; then
+        declare_arpa_in_parts
+        return
+    fi
     local level
     local -a backoffs=()
     for ((level = order - 1; level >= 1; level--)); do

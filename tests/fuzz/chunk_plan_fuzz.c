@@ -11,7 +11,7 @@ static void read_plan(void *plan)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const struct block_format format = {"PLAN", 2};
+    static const struct block_format format = {"PLAN", 3};
     enter_private_directory();
     struct block_writer writer = block_writer_create("plan", &format);
     if (size)

@@ -30,7 +30,8 @@ int main(int argc, char **argv)
     options_check_range("--order", order, MIN_ORDER, MAX_TABLE_ORDER);
 
     struct vocabulary vocabulary = vocabulary_open(vocabulary_path);
-    struct shard_set set = {&vocabulary, shards.items, shards.count, (unsigned)order};
+    struct shard_set set = {&vocabulary, shards.items, shards.count,
+                            .model_order = (unsigned)order};
     char *model_id = model_id_of(set, settings);
     counts_load(set, model_id, memory_bytes, output);
     free(model_id);

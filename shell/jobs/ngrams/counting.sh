@@ -5,11 +5,30 @@
 # The shards' numbers and prefixes, and all their files of counts, for the tasks that read them.
 shard_numbers=() shard_prefixes=() shard_files=() shard_totals=()
 file_per_shard=false
+# Where results are written in parts: their numbers, and the file of their borders.
+part_numbers=() borders_file=()
 
 # Estimates of disk use are for English prose. Each order above 2 adds about this share of the
 # text's size to the runs, and again to the merged shards.
 counts_bytes() {
     bytes=$(($1 * (order * order - order) / 14))
+}
+
+# declare_vocabulary TASK STAGE FILE [MAPS_FILE]: merges the words in $word_files.
+declare_vocabulary() {
+    local name=$1 stage=$2 file=$3 maps=${4-} part prefix program=merge-vocabulary
+    local -a inputs=("${word_files[@]}" "${chosen[@]}") parts=() part_files=() options=(--tune "--memory=$TASK_MEMORY")
+    local -a flags=("${chosen[@]/#/--chosen=}" --words "${word_files[@]}")
+    for part in "${!part_numbers[@]}"; do
+        prefix=words/$name.$part
+        parts+=("--parts=$prefix") part_files+=("$prefix" ${maps:+"$prefix.maps"})
+        task "$name-$part" --stage "$stage" --in "${inputs[@]}" --out "$prefix" ${maps:+"$prefix.maps"} "${options[@]}" \
+            -- merge-vocabulary --parts "$PARTS" --part "$part" --vocabulary "$prefix" ${maps:+--maps "$prefix.maps"} "${flags[@]}"
+    done
+    ((PARTS == 1)) || program=join-vocabulary options=()
+    task "$name" --stage "$stage" --in "${inputs[@]}" "${part_files[@]}" --out "$file" ${maps:+"$maps"} "${options[@]}" \
+        -- "$program" --vocabulary "$file" ${maps:+--maps "$maps"} "${parts[@]}" "${flags[@]}"
+    scratch "${part_files[@]}"
 }
 
 # declare_survey NAME: a pass over the text that finds only its words, as the vocabulary survey/NAME.
@@ -22,9 +41,7 @@ declare_survey() {
             --out "${word_files[-1]}" --tune "--memory=$TASK_MEMORY" \
             -- count --words-only --order 2 "${word_rules[@]}" --output "survey/$name-$chunk"
     done
-    task "survey-$name" --stage count --in "${word_files[@]}" --out "survey/$name" \
-        --tune "--memory=$TASK_MEMORY" \
-        -- merge-vocabulary --vocabulary "survey/$name" --words "${word_files[@]}"
+    declare_vocabulary "survey-$name" count "survey/$name"
     scratch "${word_files[@]}"
 }
 
@@ -71,14 +88,18 @@ declare_count_tasks() {
     done
 }
 
+declare_borders() {
+    borders_file=(borders)
+    task cut-parts --stage reconcile --in vocabulary --out borders \
+        -- cut-parts --vocabulary vocabulary --parts "$PARTS" --output borders
+}
+
 declare_reconcile_tasks() {
     local shard level bytes
     local -a word_files=("${chunk_prefixes[@]/%/.words}") runs outputs share remote=(--remote)
     $file_per_shard || [[ -z $HOSTS_FILE ]] || remote=()
-    task merge-vocabulary --stage reconcile --in "${word_files[@]}" "${chosen[@]}" \
-        --out vocabulary runs/maps --tune "--memory=$TASK_MEMORY" \
-        -- merge-vocabulary --vocabulary vocabulary --maps runs/maps "${chosen[@]/#/--chosen=}" \
-        --words "${word_files[@]}"
+    declare_vocabulary merge-vocabulary reconcile vocabulary runs/maps
+    ((PARTS == 1)) || declare_borders
     counts_bytes $((INPUT_BYTES / SHARDS))
     for shard in "${shard_numbers[@]}"; do
         runs=("${chunk_prefixes[@]/%/.0000}") share=(--shard "$((10#$shard))" --shards "$SHARDS")
@@ -89,10 +110,11 @@ declare_reconcile_tasks() {
         done
         shard_files+=("${outputs[@]}")
         task "reconcile-$shard" --stage reconcile "${remote[@]}" --repeatable \
-            --in vocabulary runs/maps "${runs[@]}" --out "shards/$shard.1" "${outputs[@]}" \
+            --in vocabulary runs/maps "${borders_file[@]}" "${runs[@]}" \
+            --out "shards/$shard.1" "${outputs[@]}" \
             --estimate "$bytes" --tune "--memory=$TASK_MEMORY" \
             -- reconcile --order "$order" --vocabulary vocabulary --maps runs/maps \
-            --output "shards/$shard" "${share[@]}" --runs "${runs[@]}"
+            --output "shards/$shard" "${share[@]}" "${borders_file[@]/#/--borders=}" --runs "${runs[@]}"
     done
     scratch runs/maps
 }
@@ -107,6 +129,9 @@ declare_counting() {
     done
     for ((number = 0; number < SHARDS; number++)); do
         printf -v 'shard_numbers[number]' '%04d' "$number"
+    done
+    for ((number = 0; PARTS > 1 && number < PARTS; number++)); do
+        printf -v 'part_numbers[number]' '%04d' "$number"
     done
     shard_prefixes=("${shard_numbers[@]/#/shards/}")
     shard_totals=("${shard_prefixes[@]/%/.1}")

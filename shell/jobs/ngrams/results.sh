@@ -39,9 +39,15 @@ declare_counts_tsv() {
     done
 }
 
+# Under --max-size, what one context may take depends on all those before it.
+tables_are_in_parts() {
+    ((PARTS > 1)) && [[ -z $max_size ]]
+}
+
 declare_score_tasks() {
     local shard level
-    local -a counts fragments
+    local -a counts fragments borders=()
+    ! tables_are_in_parts || borders=(borders)
     for shard in "${shard_numbers[@]}"; do
         counts=() fragments=()
         for ((level = 2; level <= order; level++)); do
@@ -49,13 +55,35 @@ declare_score_tasks() {
             fragments+=("fragments/$shard.$level")
         done
         [[ -z $max_size ]] || fragments+=("fragments/$shard.sizes")
+        ! tables_are_in_parts || fragments+=("fragments/$shard.stretches")
         task "score-$shard" --stage score --remote \
-            --in vocabulary totals "${counts[@]}" "${excluded_file[@]}" "${offensive_file[@]}" --out "${fragments[@]}" \
+            --in vocabulary totals "${counts[@]}" "${excluded_file[@]}" "${offensive_file[@]}" "${borders[@]}" \
+            --out "${fragments[@]}" \
             --estimate $((INPUT_BYTES * order / 8 / SHARDS)) "${memory[@]}" \
             -- score --vocabulary vocabulary --totals totals "${suggestions[@]}" \
-            ${max_size:+--priorities} --output "fragments/$shard" --shards "shards/$shard"
+            ${max_size:+--priorities} "${borders[@]/#/--borders=}" \
+            --output "fragments/$shard" --shards "shards/$shard"
         scratch "${fragments[@]}"
     done
+}
+
+# Uses the variables of declare_table.
+declare_table_parts() {
+    local part
+    local -a stretches=("${prefixes[@]/%/.stretches}") support_receipt=()
+    local -a receipts=("${part_numbers[@]/#/receipts/$level.}")
+    local -a support_receipts=("${part_numbers[@]/#/receipts/supports.}")
+    for part in "${!part_numbers[@]}"; do
+        [[ -z ${supports-} ]] || support_receipt=("${support_receipts[part]}")
+        task "assemble-$level-$part" --stage score --writes-part --estimate $((bytes / PARTS)) \
+            --in vocabulary "${fragments[@]}" "${stretches[@]}" --out "${receipts[part]}" "${support_receipt[@]}" \
+            -- assemble --order "$level" --vocabulary vocabulary "${usual_case[@]}" "${flags[@]}" \
+            --parts "$PARTS" --part "$part" --output "results/$file" --receipt "${receipts[part]}" \
+            "${support_receipt[@]/#/--support-receipt=}" --fragments "${fragments[@]}" --stretches "${stretches[@]}"
+    done
+    join_parts "assemble-$level" score "results/$file" "${receipts[@]}"
+    [[ -z ${supports-} ]] || join_parts assemble-supports score "${supports[0]}" "${support_receipts[@]}"
+    publish "results/$file" "${destination:-$OUT_DIR/$file}"
 }
 
 # declare_table ORDER FILE DESTINATION BYTES [SUPPORTS_FILE]
@@ -64,7 +92,10 @@ declare_table() {
     local -a prefixes=("${shard_numbers[@]/#/fragments/}") sizes=() supports=("${@:5}")
     local -a fragments=("${prefixes[@]/%/.$level}") flags=("${supports[@]/#/--support=}")
     ((level != (order < 3 ? order : 3))) || flags+=(--samples)
-    if [[ -n $max_size ]]; then
+    if tables_are_in_parts; then
+        declare_table_parts
+        return
+    elif [[ -n $max_size ]]; then
         sizes=("${prefixes[@]/%/.sizes}")
         flags+=(--max-size "$max_size" --model-order "$order" --sizes "${sizes[@]}")
         bytes=$((bytes < max_size ? bytes : max_size))
