@@ -16,6 +16,7 @@ struct draft {
     const struct pack_shape *shape;
     struct pack_resources sorting; /* what is left for the steps' sorts */
     unsigned order;
+    unsigned first, end; /* the places in `orders` that are drafted: all, or a part's one */
     struct draft_order orders[SPILLGRAM_MAX_ORDER]; /* the words first */
     struct bit_spool sections[PACK_MOST_SECTIONS];
 };

@@ -100,7 +100,8 @@ static void write_order(struct draft *draft, unsigned length)
 
 void draft_hash_tables(struct draft *draft)
 {
-    write_word_table(draft);
-    for (unsigned length = 1; length <= draft->order; length++)
+    if (draft->first == 0)
+        write_word_table(draft);
+    for (unsigned length = draft->first + 1; length <= draft->end; length++)
         write_order(draft, length);
 }

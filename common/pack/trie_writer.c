@@ -27,6 +27,7 @@ struct group_row {
 
 struct level_writer {
     struct draft_order *order;
+    bool is_only_counted;          /* it lies just above the orders that are drafted */
     struct ngram_sorter *sorter;   /* of this order's n-grams; NULL for the words */
     const struct sorted_row *next; /* its row that is not yet taken */
     uint32_t written, maximum;
@@ -164,6 +165,10 @@ static void put_context(struct level_writer *level, unsigned length)
 static void put_ngram(struct level_writer *level, const word_id *ids, unsigned length,
                       uint32_t code)
 {
+    if (level->is_only_counted) {
+        level->written++;
+        return;
+    }
     put_probability(level, code);
     if (!level[1].order)
         return;
@@ -188,29 +193,43 @@ static void shape_groups(struct pack_order *stated, struct description_size foll
     stated->offset_bytes = (uint8_t)((bit_width(most_bits) + 7) / 8);
 }
 
+static void put_lowest_order(struct draft *draft, struct level_writer *level)
+{
+    const unsigned length = draft->first + 1;
+    for (word_id id = 1; length == 1 && id <= draft->description->vocabulary.size; id++)
+        put_ngram(level, &id, 1, draft_word_code(draft, id));
+    for (; level->next; level->next = ngram_sorter_next(level->sorter))
+        if (level->next->ids[length - 1] != NO_WORD)
+            put_ngram(level, level->next->ids, length, (uint32_t)(level->next->value >> 32));
+}
+
 void draft_trie(struct draft *draft)
 {
     const struct description *description = draft->description;
     const unsigned word_bits = description->vocabulary.word_bits;
+    const unsigned first_sorted = draft->first ? draft->first : 1;
+    const unsigned end = draft->end + (draft->end < draft->order);
     struct level_writer *levels = allocate(draft->order + 1, sizeof *levels);
-    levels[0].order = &draft->orders[0];
-    for (unsigned i = 1; i < draft->order; i++) {
-        shape_groups(&draft->orders[i - 1].stated, description_size(description, i + 1), word_bits);
+    for (unsigned i = 0; i < end; i++) {
         levels[i].order = &draft->orders[i];
-        levels[i].sorter =
-            ngram_sorter_create(i + 1, word_bits, draft->sorting.memory_bytes / (draft->order - 1),
-                                draft->sorting.scratch_prefix);
+        levels[i].is_only_counted = i == draft->end;
     }
-    struct backoff_walk *walk = backoff_walk_open(description, draft->order);
+    for (unsigned i = first_sorted; i < end; i++) {
+        shape_groups(&draft->orders[i - 1].stated, description_size(description, i + 1), word_bits);
+        levels[i].sorter = ngram_sorter_create(i + 1, word_bits,
+                                               draft->sorting.memory_bytes / (end - first_sorted),
+                                               draft->sorting.scratch_prefix);
+    }
+    struct backoff_walk *walk = backoff_walk_open(description, end);
     for (const struct backoff_context *context; (context = backoff_walk_next(walk));)
-        deal_context(levels, context);
+        if (context->length >= first_sorted)
+            deal_context(levels, context);
     backoff_walk_close(walk);
 
-    for (unsigned i = 1; i < draft->order; i++)
+    for (unsigned i = first_sorted; i < end; i++)
         levels[i].next = ngram_sorter_next(levels[i].sorter);
-    for (word_id id = 1; id <= description->vocabulary.size; id++)
-        put_ngram(levels, &id, 1, draft_word_code(draft, id));
-    for (unsigned i = 0; i < draft->order; i++) {
+    put_lowest_order(draft, &levels[draft->first]);
+    for (unsigned i = 0; i < end; i++) {
         if (levels[i].next)
             fail_damaged(description->head_path, "one of its contexts is no n-gram");
         if (levels[i].sorter)

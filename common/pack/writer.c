@@ -1,6 +1,7 @@
 #include "common/pack/writer.h"
 
 #include "common/backoff/contexts.h"
+#include "common/mapped_file.h"
 #include "common/pack/draft.h"
 #include "lib/model/hash_table.h"
 
@@ -36,7 +37,7 @@ static void note_numbers(struct draft *draft)
     for (word_id id = 1; id <= description->vocabulary.size; id++)
         if (id != description->vocabulary.start)
             quantizer_note(&draft->orders[0].probabilities, description->probabilities[id]);
-    for (unsigned i = 1; i < draft->order; i++) {
+    for (unsigned i = draft->first ? draft->first : 1; i <= draft->end && i < draft->order; i++) {
         struct context_reader *reader = context_reader_open(description, i + 1);
         for (const struct backoff_context *context; (context = context_reader_next(reader));) {
             quantizer_note(&draft->orders[i - 1].weights, context->weight);
@@ -52,7 +53,7 @@ static void draft_scales(struct draft *draft)
     if (draft->shape->probability_bits != PACK_EXACT_BITS ||
         draft->shape->backoff_bits != PACK_EXACT_BITS)
         note_numbers(draft);
-    for (unsigned i = 0; i < draft->order; i++) {
+    for (unsigned i = draft->first; i < draft->end; i++) {
         struct draft_order *order = &draft->orders[i];
         quantizer_fit(&order->probabilities, FOR_PROBABILITIES,
                       &order->sections[SECTION_PROBABILITY_SCALE]);
@@ -108,27 +109,39 @@ enum draft_use {
     FOR_ITS_BYTES
 };
 
-static struct draft *draft_create(const struct description *description,
-                                  const struct pack_shape *shape, struct pack_resources resources,
-                                  enum draft_use use)
+static struct draft *draft_create(const struct pack_shape *shape, unsigned order,
+                                  struct pack_resources resources, enum draft_use use)
 {
     struct draft *draft = allocate(1, sizeof *draft);
-    draft->description = description;
     draft->shape = shape;
-    draft->order = description->settings.order;
+    draft->order = draft->end = order;
     draft->sorting = (struct pack_resources){resources.memory_bytes / 2, resources.scratch_prefix};
-    const unsigned section_count = pack_section_count(draft->order);
+    const unsigned section_count = pack_section_count(order);
     for (unsigned i = 0; i < section_count; i++) {
         draft->sections[i].limit_bytes =
             max_u64(LEAST_SPOOL_BYTES, resources.memory_bytes / 4 / section_count);
         if (use == FOR_ITS_BYTES)
             draft->sections[i].path = format_string("%s.section%u", resources.scratch_prefix, i);
     }
-    const char *settings = description->settings.tokenizer;
-    bit_spool_put_bytes(&draft->sections[SECTION_TEXT_SETTINGS], settings, strlen(settings));
+    return draft;
+}
+
+static struct draft *draft_of(const struct description *description, const struct pack_shape *shape,
+                              struct pack_resources resources, enum draft_use use)
+{
+    struct draft *draft = draft_create(shape, description->settings.order, resources, use);
+    draft->description = description;
+    if (shape->only_order) {
+        draft->first = shape->only_order - 1;
+        draft->end = shape->only_order;
+    }
     start_orders(draft);
-    draft_dictionary(draft);
-    draft_barred_words(draft);
+    if (draft->first == 0) {
+        const char *settings = description->settings.tokenizer;
+        bit_spool_put_bytes(&draft->sections[SECTION_TEXT_SETTINGS], settings, strlen(settings));
+        draft_dictionary(draft);
+        draft_barred_words(draft);
+    }
     draft_scales(draft);
     if (shape->layout == PACK_FAST)
         draft_hash_tables(draft);
@@ -214,29 +227,76 @@ static void deliver_draft(struct draft *draft, struct destination *to)
     draft_free(draft);
 }
 
-uint64_t pack_write(const struct description *description, const struct pack_shape *shape,
-                    struct pack_resources resources, const char *path)
+static uint64_t publish_draft(struct draft *draft, const char *path)
 {
     struct destination to = {.file = output_file_create(path)};
-    deliver_draft(draft_create(description, shape, resources, FOR_ITS_BYTES), &to);
+    deliver_draft(draft, &to);
     output_file_write(to.file, to.memory.bytes, to.memory.length);
     output_file_commit(to.file);
     free(to.memory.bytes);
     return to.length;
 }
 
+uint64_t pack_write(const struct description *description, const struct pack_shape *shape,
+                    struct pack_resources resources, const char *path)
+{
+    return publish_draft(draft_of(description, shape, resources, FOR_ITS_BYTES), path);
+}
+
+/* Copies the sections of the order at `place`, and returns the header that all parts share. */
+static struct pack_header take_part(struct draft *draft, unsigned place, const char *path)
+{
+    struct mapped_file part = mapped_file_open(path);
+    const size_t checked = part.length - PACK_CHECKSUM_BYTES;
+    struct pack_header header;
+    if (part.length < pack_header_bytes(draft->order) + PACK_CHECKSUM_BYTES ||
+        XXH64(part.bytes, checked, 0) != load_u64(part.bytes + checked))
+        fail_damaged(path, "its checksum is wrong");
+    memcpy(&header, part.bytes, sizeof header);
+    if (header.order != draft->order)
+        fail("%s is one of %u parts, not of %u", path, header.order, draft->order);
+    const char *orders = part.bytes + sizeof header;
+    const char *ends = orders + draft->order * sizeof(struct pack_order);
+    memcpy(&draft->orders[place].stated, orders + place * sizeof(struct pack_order),
+           sizeof(struct pack_order));
+    uint64_t end = pack_header_bytes(draft->order);
+    for (unsigned i = 0; i < pack_section_count(draft->order); i++) {
+        const uint64_t start = pack_section_start(header.layout, end);
+        end = load_u64(ends + i * sizeof end);
+        const unsigned owner =
+            i < SHARED_SECTIONS ? 0 : (i - SHARED_SECTIONS) / SECTIONS_OF_AN_ORDER;
+        if (start > end || end > checked || (start < end && owner != place))
+            fail("%s is not the part for order %u", path, place + 1);
+        bit_spool_put_bytes(&draft->sections[i], part.bytes + start, end - start);
+    }
+    mapped_file_close(&part);
+    return header;
+}
+
+void pack_join(const struct string_list *parts, struct pack_resources resources, const char *path)
+{
+    struct pack_shape shape = {0};
+    struct draft *draft = draft_create(&shape, (unsigned)parts->count, resources, FOR_ITS_BYTES);
+    for (unsigned place = 0; place < draft->order; place++) {
+        struct pack_header header = take_part(draft, place, parts->items[place]);
+        shape.layout = header.layout;
+        shape.shows_spellings = header.flags & PACK_SHOWS_SPELLINGS;
+    }
+    publish_draft(draft, path);
+}
+
 struct buffer pack_in_memory(const struct description *description, const struct pack_shape *shape,
                              struct pack_resources resources)
 {
     struct destination to = {0};
-    deliver_draft(draft_create(description, shape, resources, FOR_ITS_BYTES), &to);
+    deliver_draft(draft_of(description, shape, resources, FOR_ITS_BYTES), &to);
     return to.memory;
 }
 
 uint64_t pack_size(const struct description *description, const struct pack_shape *shape,
                    struct pack_resources resources)
 {
-    struct draft *draft = draft_create(description, shape, resources, FOR_ITS_SIZE);
+    struct draft *draft = draft_of(description, shape, resources, FOR_ITS_SIZE);
     uint64_t ends[PACK_MOST_SECTIONS], size = place_sections(draft, ends);
     draft_free(draft);
     return size;

@@ -5,6 +5,7 @@
 
 #include "common/backoff/description.h"
 #include "common/buffer.h"
+#include "common/string_list.h"
 #include "lib/model/format.h"
 
 struct pack_shape {
@@ -14,6 +15,9 @@ struct pack_shape {
     /* Words that no history may suggest. Those that the model lacks cost four bytes each. */
     const struct text *barred_words;
     size_t barred_count;
+    /* Unless it is 0, the result is a part for pack_join(): the other orders' sections are empty,
+     * and those that belong to no order go with order 1. */
+    unsigned only_order;
 };
 
 /* What outgrows `memory_bytes` goes to files named after `scratch_prefix`. */
@@ -25,6 +29,8 @@ struct pack_resources {
 /* Publishes the file, and returns its size. */
 uint64_t pack_write(const struct description *description, const struct pack_shape *shape,
                     struct pack_resources resources, const char *path);
+/* The same file, from a part for each order. */
+void pack_join(const struct string_list *parts, struct pack_resources resources, const char *path);
 /* The same bytes, for spillgram_open_memory(). The caller frees them. */
 struct buffer pack_in_memory(const struct description *description, const struct pack_shape *shape,
                              struct pack_resources resources);

@@ -32,20 +32,36 @@ pack_check() {
         usage_error '--pack-size, --pack-layout and --pack-bits describe the pack; add --pack FILE'
 }
 
-# declare_pack_task OPTION... -- PROGRAM ARGUMENT...
+# declare_pack_task TASK FILE OPTION... -- PROGRAM ARGUMENT...
 declare_pack_task() {
     local -a shape=(--layout "${pack_layout:-small}" ${pack_bits:+--bits "$pack_bits"})
     local -a barred=("${excluded_file[@]}" "${offensive_file[@]}")
     [[ ${letter_case-} != usual ]] || shape+=(--shows-spellings)
+    task "$1" --stage score --out "$2" "${memory[@]}" --in "${barred[@]}" "${@:3}" \
+        "${shape[@]}" "${barred[@]/#/--barred=}" --output "$2"
+}
+
+publish_pack() {
     setting pack_layout "${pack_layout:-small}"
-    task export-pack --stage score --out results/model.sgm "${memory[@]}" --in "${barred[@]}" "$@" \
-        "${shape[@]}" "${barred[@]/#/--barred=}" --output results/model.sgm
     publish_model results/model.sgm "$pack_path"
 }
 
-# Of the description in use.
+# Of the description in use. Where other results are written in parts, each order is one.
 declare_pack() {
-    declare_pack_task --in "${description_files[@]}" -- export-pack --description "$description"
+    local level
+    local -a parts=() command=(--in "${description_files[@]}" -- export-pack --description "$description")
+    if [[ -n ${part_numbers-} ]]; then
+        for ((level = description_order; level >= 1; level--)); do
+            parts=("pack/$level" "${parts[@]}")
+            declare_pack_task "export-pack-$level" "pack/$level" "${command[@]}" --only-order "$level"
+        done
+        task export-pack --stage score --in "${parts[@]}" --out results/model.sgm "${memory[@]}" \
+            -- join-pack --output results/model.sgm --parts "${parts[@]}"
+        scratch "${parts[@]}"
+    else
+        declare_pack_task export-pack results/model.sgm "${command[@]}"
+    fi
+    publish_pack
 }
 
 declare_sized_pack() {
@@ -56,7 +72,8 @@ declare_sized_pack() {
     setting pack_size "$pack_size"
     [[ $pack_layout == fast ]] || aim=(--for-small-pack)
     declare_ranking sized "$most" by-count "${aim[@]}"
-    declare_pack_task --in "${source_files[@]}" "${ranked_files[@]}" \
+    declare_pack_task export-pack results/model.sgm --in "${source_files[@]}" "${ranked_files[@]}" \
         -- fit-pack "${source_flags[@]}" --ranked sized/ranked --size "$pack_size" \
         ${max_ngrams:+--max-ngrams "$max_ngrams"}
+    publish_pack
 }
