@@ -60,16 +60,12 @@ test_parts_may_be_empty() {
 test_words_merge_in_parts_on_both_sides_of_a_page() {
     local words
     for words in 2047 2048 2049; do
-        seq -f 'w%04g' "$words" | xargs -n 8 >text.txt
-        SPILLGRAM_CHUNK_BYTES=$(stat -c %s text.txt)
-        cat text.txt text.txt | sponge_into text.txt
+        seq -f 'w%04g' "$words" | xargs -n 8 >chunk
+        SPILLGRAM_CHUNK_BYTES=$(stat -c %s chunk)
+        cat chunk chunk >text.txt
         expect_same_in_parts 4 --order 2 --tokenizer whitespace
         expect_same_file whole/work/vocabulary parts/work/vocabulary
     done
-}
-
-sponge_into() {
-    cat >"$1.new" && mv "$1.new" "$1"
 }
 
 # Leaves a job that was killed when its ARPA file lacked only the last part.
@@ -112,7 +108,7 @@ test_parts_that_were_lost_or_damaged_are_written_again() {
     expect_equal "$all" "$RAN"
     rm -r disk
     mv killed disk
-    tr a b <"$SHARED_FILE" | sponge_into "$SHARED_FILE"
+    sed -i y/a/b/ "$SHARED_FILE"
     resume_with_one_worker
     expect_equal "$all" "$RAN"
 }

@@ -17,17 +17,17 @@ counts_bytes() {
 # declare_vocabulary TASK STAGE FILE [MAPS_FILE]: merges the words in $word_files.
 declare_vocabulary() {
     local name=$1 stage=$2 file=$3 maps=${4-} part prefix program=merge-vocabulary
-    local -a inputs=("${word_files[@]}" "${chosen[@]}") parts=() part_files=() options=(--tune "--memory=$TASK_MEMORY")
+    local -a inputs=("${word_files[@]}" "${chosen[@]}") part_flags=() part_files=() options=(--tune "--memory=$TASK_MEMORY")
     local -a flags=("${chosen[@]/#/--chosen=}" --words "${word_files[@]}")
     for part in "${!part_numbers[@]}"; do
         prefix=words/$name.$part
-        parts+=("--parts=$prefix") part_files+=("$prefix" ${maps:+"$prefix.maps"})
+        part_flags+=("--parts=$prefix") part_files+=("$prefix" ${maps:+"$prefix.maps"})
         task "$name-$part" --stage "$stage" --in "${inputs[@]}" --out "$prefix" ${maps:+"$prefix.maps"} "${options[@]}" \
             -- merge-vocabulary --parts "$PARTS" --part "$part" --vocabulary "$prefix" ${maps:+--maps "$prefix.maps"} "${flags[@]}"
     done
     ((PARTS == 1)) || program=join-vocabulary options=()
     task "$name" --stage "$stage" --in "${inputs[@]}" "${part_files[@]}" --out "$file" ${maps:+"$maps"} "${options[@]}" \
-        -- "$program" --vocabulary "$file" ${maps:+--maps "$maps"} "${parts[@]}" "${flags[@]}"
+        -- "$program" --vocabulary "$file" ${maps:+--maps "$maps"} "${part_flags[@]}" "${flags[@]}"
     scratch "${part_files[@]}"
 }
 
