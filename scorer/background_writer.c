@@ -18,7 +18,7 @@ struct sender {
     size_t filled;
 };
 
-static void drain_to_inner(void *sink, const void *parcel, size_t length)
+static void drain_to_inner(void *sink, void *parcel, size_t length)
 {
     const struct sender *sender = sink;
     sender->inner.drain(sender->inner.sink, parcel, length);

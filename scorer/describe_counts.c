@@ -10,7 +10,7 @@
 struct cutoffs cutoffs_parse(struct string_list thresholds)
 {
     struct cutoffs cutoffs = {0};
-    for (size_t order = 1; thresholds.count && order <= BACKOFF_MAX_ORDER; order++) {
+    for (size_t order = 1; thresholds.count && order <= MAX_ORDER; order++) {
         const char *given = thresholds.items[min_u64(order, thresholds.count) - 1];
         char *end;
         const uint64_t threshold = strtoull(given, &end, 10);
@@ -119,7 +119,7 @@ struct order_scan {
     enum count_kind kind;
     uint64_t least_count;
 
-    word_id words[BACKOFF_MAX_ORDER]; /* backwards, in the new ids; NO_WORD first at the end */
+    word_id words[MAX_ORDER]; /* backwards, in the new ids; NO_WORD first at the end */
     struct kept_follower *followers;
     size_t follower_count;
     uint64_t total; /* with the dropped followers */
@@ -131,7 +131,7 @@ struct describer {
     struct kept_words words;
     const struct cutoffs *cutoffs;
     unsigned order;
-    struct order_scan scans[BACKOFF_MAX_ORDER]; /* by length */
+    struct order_scan scans[MAX_ORDER]; /* by length */
     struct backoff_context described;
     struct context_writer *writer;
 };

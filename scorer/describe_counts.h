@@ -8,9 +8,9 @@
 #include "common/model/merged_model.h"
 
 struct cutoffs {
-    uint64_t least_counts[BACKOFF_MAX_ORDER + 1]; /* by order: what an n-gram needs to stay */
-    const uint64_t *excluded;                     /* a bit set of words, or NULL */
-    uint64_t least_support;                       /* of a context: how often real words follow it */
+    uint64_t least_counts[MAX_ORDER + 1]; /* by order: what an n-gram needs to stay */
+    const uint64_t *excluded;             /* a bit set of words, or NULL */
+    uint64_t least_support;               /* of a context: how often real words follow it */
 };
 
 /* Thresholds as `lmplz --prune` takes them; there may be none. */

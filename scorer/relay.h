@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-typedef void relay_taker(void *user, const void *parcel, size_t length);
+typedef void relay_taker(void *user, void *parcel, size_t length);
 
 struct relay;
 

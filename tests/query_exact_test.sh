@@ -40,7 +40,7 @@ test_a_pack_answers_and_learns_as_the_reference_does() {
     build_random 8 --order 6 --vocab-size 150 --pack model.sgm
     # The pack's own numbers, which convert would first adjust to sum to 1.
     "$BIN/import-model" --model model.sgm --output rounded
-    "$BIN/export-arpa" --description rounded --output model.arpa
+    "$BIN/export-described-arpa" --description rounded --output model.arpa
     reference "$BIN" model.sgm model.arpa predict prob mnemonic eval score history learn
 }
 

@@ -136,8 +136,8 @@ static void read_header(struct arpa_reader *reader)
             order != reader->order + 1)
             arpa_reader_fail(reader, "expected 'ngram %u=COUNT' or \\1-grams:, not '%.*s'",
                              reader->order + 1, SHOWN(reader->line));
-        if (order > BACKOFF_MAX_ORDER)
-            arpa_reader_fail(reader, "the highest order that can be read is %d", BACKOFF_MAX_ORDER);
+        if (order > MAX_ORDER)
+            arpa_reader_fail(reader, "the highest order that can be read is %d", MAX_ORDER);
         reader->sizes[++reader->order] = size;
     }
     if (reader->sizes[1] == 0)

@@ -14,7 +14,7 @@
 
 struct arpa_reader {
     unsigned order;
-    uint64_t sizes[BACKOFF_MAX_ORDER + 1]; /* by order, as the header gives them */
+    uint64_t sizes[MAX_ORDER + 1]; /* by order, as the header gives them */
     const char *name;
     uint64_t line_number;
 
@@ -29,7 +29,7 @@ struct arpa_reader {
 
 /* The words are valid until the next read. */
 struct arpa_entry {
-    struct text words[BACKOFF_MAX_ORDER];
+    struct text words[MAX_ORDER];
     float probability, weight;
 };
 

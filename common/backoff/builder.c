@@ -31,10 +31,10 @@ struct level {
 struct builder {
     struct builder_settings settings;
     unsigned order;
-    struct level levels[BACKOFF_MAX_ORDER]; /* by length */
-    word_id path[BACKOFF_MAX_ORDER];
+    struct level levels[MAX_ORDER]; /* by length */
+    word_id path[MAX_ORDER];
     /* Contexts that are no n-gram, by length. Only the first of the two passes looks for them. */
-    struct ngram_sorter *orphans[BACKOFF_MAX_ORDER];
+    struct ngram_sorter *orphans[MAX_ORDER];
     bool is_second_pass, has_orphans;
     uint64_t added_count;
 };
@@ -89,7 +89,7 @@ struct builder *builder_create(struct builder_settings settings)
 static void add_follower(struct builder *builder, const word_id *backwards, unsigned order,
                          uint64_t value)
 {
-    word_id key[BACKOFF_MAX_ORDER];
+    word_id key[MAX_ORDER];
     for (unsigned i = 1; i < order; i++)
         key[i - 1] = backwards[i];
     key[order - 1] = backwards[0];
@@ -99,7 +99,7 @@ static void add_follower(struct builder *builder, const word_id *backwards, unsi
 void builder_add(struct builder *builder, const struct backoff_ngram *ngram, unsigned order,
                  uint64_t line)
 {
-    word_id backwards[BACKOFF_MAX_ORDER] = {0};
+    word_id backwards[MAX_ORDER] = {0};
     for (unsigned i = 0; i < order; i++)
         backwards[i] = ngram->words[order - 1 - i];
     if (order > 1)
@@ -272,7 +272,7 @@ static void add_what_was_written(struct builder *builder)
     struct backoff_walk *walk = backoff_walk_open(builder->settings.description, builder->order);
     for (const struct backoff_context *context; (context = backoff_walk_next(walk));) {
         const struct level *level = &builder->levels[context->length];
-        word_id key[BACKOFF_MAX_ORDER];
+        word_id key[MAX_ORDER];
         memcpy(key, context->words, sizeof key);
         ngram_sorter_add(level->weights.sorter, key, float_bits(context->weight));
         for (size_t i = 0; i < context->follower_count; i++) {

@@ -10,7 +10,7 @@ enum {
     FOLLOWERS_PER_RECORD = 256,
     ID_MAX_BYTES = 5,
     FOLLOWER_MAX_BYTES = ID_MAX_BYTES + sizeof(float),
-    HEAD_MAX_BYTES = 1 + BACKOFF_MAX_ORDER * ID_MAX_BYTES + sizeof(float) + ID_MAX_BYTES,
+    HEAD_MAX_BYTES = 1 + MAX_ORDER * ID_MAX_BYTES + sizeof(float) + ID_MAX_BYTES,
 };
 
 enum {
@@ -53,13 +53,13 @@ struct description_size description_size(const struct description *description, 
 
 struct order_writer {
     struct block_writer blocks;
-    word_id previous[BACKOFF_MAX_ORDER];
+    word_id previous[MAX_ORDER];
     struct description_size size;
 };
 
 struct context_writer {
     unsigned order;
-    struct order_writer by_length[BACKOFF_MAX_ORDER];
+    struct order_writer by_length[MAX_ORDER];
 };
 
 struct context_writer *context_writer_create(const char *prefix, size_t part, unsigned order)
@@ -125,7 +125,7 @@ void context_writer_commit(struct context_writer *writer)
 
 /* A part whose next context's words have been read, and nothing after them. */
 struct waiting_part {
-    word_id words[BACKOFF_MAX_ORDER];
+    word_id words[MAX_ORDER];
     struct block_reader blocks;
     char *path;
 };
@@ -240,7 +240,7 @@ void context_reader_close(struct context_reader *reader)
 }
 
 struct backoff_walk {
-    struct context_reader *readers[BACKOFF_MAX_ORDER]; /* by length */
+    struct context_reader *readers[MAX_ORDER]; /* by length */
     unsigned max_length, length;
 };
 

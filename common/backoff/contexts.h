@@ -21,8 +21,8 @@ struct backoff_follower {
 };
 
 struct backoff_context {
-    unsigned length;                  /* in words; its n-grams have one more */
-    word_id words[BACKOFF_MAX_ORDER]; /* backwards: the pivot first */
+    unsigned length;          /* in words; its n-grams have one more */
+    word_id words[MAX_ORDER]; /* backwards: the pivot first */
     float weight;
     size_t follower_count;
     struct backoff_follower *followers;    /* by rising id */

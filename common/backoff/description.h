@@ -26,10 +26,6 @@
 
 #include "common/model/vocabulary.h"
 
-enum {
-    BACKOFF_MAX_ORDER = 10
-};
-
 /* The size of the text that a model without counts is taken to come from. */
 #define IMAGINED_TOKENS 1e10
 

@@ -13,7 +13,7 @@
 static const struct block_format runs_format = {"ROWS", 1};
 
 enum {
-    MAX_RECORD_LIMBS = BACKOFF_MAX_ORDER / 2 + 1,
+    MAX_RECORD_LIMBS = MAX_ORDER / 2 + 1,
     MAX_DIGIT_BITS = 11,
     INSERTION_LIMIT = 20,
     LEAST_BUFFER_BYTES = 256 << 10,

@@ -1,4 +1,4 @@
-/* Sorts rows of up to BACKOFF_MAX_ORDER word ids, each with eight bytes of its own, in bounded
+/* Sorts rows of up to MAX_ORDER word ids, each with eight bytes of its own, in bounded
  * memory. Unlike common/grams it takes any vocabulary at any order, as files from elsewhere need,
  * and keeps equal rows apart. Add all rows, then read them back. */
 #ifndef COMMON_BACKOFF_NGRAM_SORTER_H
@@ -7,7 +7,7 @@
 #include "common/backoff/description.h"
 
 struct sorted_row {
-    word_id ids[BACKOFF_MAX_ORDER];
+    word_id ids[MAX_ORDER];
     uint64_t value;
 };
 

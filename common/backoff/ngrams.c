@@ -9,7 +9,7 @@
 struct ngram_reader {
     const struct description *description;
     unsigned order;
-    unsigned places[BACKOFF_MAX_ORDER]; /* in the text, of each word of the sort key */
+    unsigned places[MAX_ORDER]; /* in the text, of each word of the sort key */
     struct backoff_ngram ngram;
 
     struct context_reader *contexts; /* NULL at order 1 */
@@ -63,7 +63,7 @@ static bool read_sorted(struct ngram_reader *reader)
 
 static void sort_ngrams(struct ngram_reader *reader)
 {
-    word_id key[BACKOFF_MAX_ORDER];
+    word_id key[MAX_ORDER];
     while (read_stored(reader)) {
         for (unsigned i = 0; i < reader->order; i++)
             key[i] = reader->ngram.words[reader->places[i]];
@@ -74,7 +74,7 @@ static void sort_ngrams(struct ngram_reader *reader)
 static void sort_weights(struct ngram_reader *reader)
 {
     struct context_reader *contexts = context_reader_open(reader->description, reader->order + 1);
-    word_id key[BACKOFF_MAX_ORDER];
+    word_id key[MAX_ORDER];
     for (const struct backoff_context *context; (context = context_reader_next(contexts));) {
         for (unsigned i = 0; i < reader->order; i++)
             key[i] = context->words[reader->order - 1 - reader->places[i]];

@@ -13,7 +13,7 @@ enum ngram_sequence {
 };
 
 struct backoff_ngram {
-    word_id words[BACKOFF_MAX_ORDER]; /* as in the text, whatever the sequence */
+    word_id words[MAX_ORDER]; /* as in the text, whatever the sequence */
     float probability;
     float weight; /* 1 for an n-gram that is no context */
     bool is_context;

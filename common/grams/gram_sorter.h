@@ -11,7 +11,7 @@ struct gram_sorter {
     struct gram_shape shape;
     struct part_borders borders; /* of one part, unless the caller sets them before adding */
     size_t budget_bytes;
-    struct gram *grams;
+    struct gram *grams, *spare;
     size_t count;
     uint8_t *payloads;
     size_t payload_bytes;

@@ -45,7 +45,7 @@ struct level_writer {
 static void deal_context(struct level_writer *levels, const struct backoff_context *context)
 {
     struct level_writer *level = &levels[context->length];
-    word_id ids[BACKOFF_MAX_ORDER];
+    word_id ids[MAX_ORDER];
     for (unsigned i = 0; i < context->length; i++)
         ids[i] = context->words[context->length - 1 - i];
     ids[context->length] = NO_WORD;

@@ -4,6 +4,11 @@
 #include "common/grams/gram_sorter.h"
 #include "scorer/export/shard_sort.h"
 
+/* Fresh pages cost more than the few runs that this adds for each shard. */
+enum {
+    SORT_BYTES = 128 << 20
+};
+
 static const struct block_format backoffs_format = {"BOFF", 1};
 
 /* From the context as the longer n-grams are sorted by it, to the same words as an n-gram. */
@@ -38,9 +43,9 @@ HOT_LOOPS void backoffs_write(const struct merged_model *model, unsigned order, 
     const unsigned word_bits = model->vocabulary.word_bits;
     const struct discounts *discounts =
         &model->totals.summary->discounts[order + 1][ADJUSTED_COUNTS];
-    struct gram_sorter sorter =
-        gram_sorter_create(path, &backoffs_format, (struct gram_shape){order - 1, word_bits, false},
-                           shard_sort_budget(model->shards, model->memory_bytes));
+    struct gram_sorter sorter = gram_sorter_create(
+        path, &backoffs_format, (struct gram_shape){order - 1, word_bits, false},
+        min_u64(shard_sort_budget(model->shards, model->memory_bytes), SORT_BYTES));
     sorter.borders = model->borders;
     struct shard_reader longer;
     for (shard_reader_open(&longer, model->shards, order + 1); !shard_reader_at_end(&longer);) {
@@ -60,12 +65,15 @@ HOT_LOOPS void backoffs_write(const struct merged_model *model, unsigned order, 
 }
 
 struct backoff_reader backoff_reader_open(const struct merged_model *model, unsigned order,
-                                          const char *const *paths, const char *scratch_prefix)
+                                          struct string_list paths, const char *scratch_prefix)
 {
-    const size_t part_count = model->borders.count;
+    const size_t count = paths.count / (model->order - 1);
+    if (paths.count % (model->order - 1))
+        fail_usage("--backoffs needs as many files for each of %u orders", model->order - 1);
     struct gram_shape shape = {order - 1, model->vocabulary.word_bits, false};
-    struct gram_merger *merger = gram_merger_open_part(
-        paths, part_count, &backoffs_format, shape, scratch_prefix, model->shards.part, part_count);
+    struct gram_merger *merger =
+        gram_merger_open_part(paths.items + (order - 1) * count, count, &backoffs_format, shape,
+                              scratch_prefix, model->shards.part, model->borders.count);
     return (struct backoff_reader){merger, gram_merger_read(merger)};
 }
 

@@ -18,9 +18,9 @@ struct backoff_reader {
     struct gram_batch unread;
 };
 
-/* `paths` has the file of each part of the model. */
+/* `paths` has the files of all orders, the lowest first: for each, one or one for each shard. */
 struct backoff_reader backoff_reader_open(const struct merged_model *model, unsigned order,
-                                          const char *const *paths, const char *scratch_prefix);
+                                          struct string_list paths, const char *scratch_prefix);
 void backoff_reader_close(struct backoff_reader *reader);
 
 /* Must be called for every n-gram of the order in turn. A unigram is its own pivot. An n-gram that

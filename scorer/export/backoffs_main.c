@@ -4,11 +4,10 @@ int main(int argc, char **argv)
 {
     static struct merged_model_flags flags;
     const char *path = NULL, *borders_path = NULL;
-    uint64_t order = 0, part = 0;
+    uint64_t order = 0;
     const struct option_spec options[] = {
         MERGED_MODEL_OPTIONS(flags),
         BORDERS_OPTION(borders_path),
-        PART_OPTION(part),
         {"--order N", OPTION_NUMBER, &order, REQUIRED, "from 1 to one below the model's"},
         {"--output FILE", OPTION_TEXT, &path, REQUIRED, "for export-arpa"},
     };
@@ -23,7 +22,7 @@ int main(int argc, char **argv)
     options_parse(&command, argc, argv);
     struct merged_model model;
     merged_model_open(&model, &flags);
-    merged_model_keep_part(&model, borders_path, part);
+    model.borders = part_borders_read(borders_path);
     options_check_range("--order", order, 1, model.order - 1);
     backoffs_write(&model, (unsigned)order, path);
     merged_model_close(&model);

@@ -4,26 +4,30 @@
 
 int main(int argc, char **argv)
 {
-    const char *prefix = NULL;
-    uint64_t memory_bytes = DEFAULT_TASK_MEMORY;
+    static struct merged_model_flags flags;
+    static struct string_list backoffs;
     struct export_file file = {0};
     const struct option_spec options[] = {
-        {"--description PREFIX", OPTION_TEXT, &prefix, REQUIRED, "of a back-off model"},
-        {"--memory SIZE", OPTION_SIZE, &memory_bytes, OPTIONAL, "this task's share (512M)"},
+        MERGED_MODEL_OPTIONS(flags),
+        {"--backoffs FILE...", OPTION_LIST, &backoffs, REQUIRED, "from backoffs, order 1 first"},
         EXPORT_FILE_OPTIONS(file),
     };
     const struct command_spec command = {
-        .usage = "export-arpa --description PREFIX --output FILE [FLAGS]",
-        .summary = "Writes a described model in the ARPA format.",
-        .example = "export-arpa --description described/model --output model.arpa",
+        .usage = "export-arpa --vocabulary FILE --totals FILE --shards PREFIX... --backoffs "
+                 "FILE... --output FILE",
+        .summary = "Writes the unpruned model of the counts in the ARPA format.",
+        .example = "export-arpa --vocabulary vocabulary --totals totals --shards shards/0 "
+                   "--backoffs backoffs.1 backoffs.2 --output model.arpa",
         .options = options,
         .option_count = LENGTH_OF(options)};
     options_parse(&command, argc, argv);
-    struct description description = description_open(prefix);
+    struct merged_model model;
+    merged_model_open(&model, &flags);
     struct text_writer out = export_file_create(&file);
-    arpa_write(&out, &description, memory_bytes, file.path);
+    for (unsigned order = 1; order <= model.order; order++)
+        arpa_write_section(&out, file.second_core, &model, order, backoffs, file.path);
     text_writer_commit(&out);
-    description_close(&description);
+    merged_model_close(&model);
     task_report_print();
     return 0;
 }

@@ -6,7 +6,7 @@
 
 static struct string_list backoffs, size_files;
 
-/* The file's stretches go by order, and within it by part. */
+/* The file's stretches go from backoffs, order 1 first. */
 static size_t stretch_of(const struct merged_model *model, unsigned order)
 {
     return (order - 1) * model->borders.count + model->shards.part;
@@ -18,7 +18,7 @@ static void measure_part(const struct merged_model *model, const char *sizes_pat
     uint64_t *sizes = allocate(count, sizeof *sizes);
     for (unsigned order = 1; order <= model->order; order++) {
         struct text_writer out = text_writer_create_draining(NULL, NULL, NULL);
-        arpa_write_section(&out, model, order, backoffs.items, sizes_path);
+        arpa_write_section(&out, false, model, order, backoffs, sizes_path);
         sizes[stretch_of(model, order)] = text_writer_position(&out);
         text_writer_commit(&out);
     }
@@ -32,7 +32,7 @@ static void write_part(const struct merged_model *model, const char *path, const
     struct shared_file *file = shared_file_open(path, receipt_path);
     for (unsigned order = 1; order <= model->order; order++) {
         struct text_writer out = shared_file_begin_stretch(file, sizes, stretch_of(model, order));
-        arpa_write_section(&out, model, order, backoffs.items, receipt_path);
+        arpa_write_section(&out, false, model, order, backoffs, receipt_path);
         text_writer_commit(&out);
     }
     shared_file_commit(file);
@@ -66,8 +66,6 @@ int main(int argc, char **argv)
     struct merged_model model;
     merged_model_open(&model, &flags);
     merged_model_keep_part(&model, borders_path, part);
-    if (backoffs.count != (model.order - 1) * model.borders.count)
-        fail_usage("--backoffs needs %zu files here", (model.order - 1) * model.borders.count);
     if (arpa_path)
         write_part(&model, arpa_path, path);
     else

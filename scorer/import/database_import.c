@@ -166,7 +166,7 @@ static void import_rows(struct importer *importer, unsigned order)
 {
     const unsigned last = importer->model.order - 1;
     sqlite3_stmt *row = select_rows(importer, order);
-    word_id key[BACKOFF_MAX_ORDER] = {0};
+    word_id key[MAX_ORDER] = {0};
     while (database_next_row(&importer->database, row)) {
         struct follower_row followers = {.words = column_bytes(row, 0),
                                          .counts = column_bytes(row, 1)};
@@ -185,7 +185,7 @@ static void import_rows(struct importer *importer, unsigned order)
 static void import_shards(struct importer *importer, unsigned order)
 {
     const struct shard_set shards = importer->work.shards;
-    word_id stored[MAX_ORDER], key[BACKOFF_MAX_ORDER] = {0};
+    word_id stored[MAX_ORDER], key[MAX_ORDER] = {0};
     struct shard_reader reader;
     for (shard_reader_open(&reader, shards, order); !shard_reader_at_end(&reader);
          shard_reader_advance(&reader)) {

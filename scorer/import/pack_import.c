@@ -71,7 +71,7 @@ void pack_import(const spillgram_model *pack, const struct import_settings *sett
 {
     import_words(pack, settings);
     struct description description = description_open(settings->prefix);
-    uint64_t sizes[BACKOFF_MAX_ORDER + 1] = {0};
+    uint64_t sizes[MAX_ORDER + 1] = {0};
     for (unsigned order = 1; order <= description.settings.order; order++)
         sizes[order] = spillgram_ngram_count(pack, order);
     struct builder *builder = builder_create(

@@ -10,8 +10,8 @@ struct ingredient {
     word_id *new_ids;
     double tokens; /* the sum of its words' counts */
     struct backoff_walk *walk;
-    const struct backoff_context *next;    /* NULL at the end */
-    word_id next_words[BACKOFF_MAX_ORDER]; /* in the mixture's ids, and ended by NO_WORD */
+    const struct backoff_context *next; /* NULL at the end */
+    word_id next_words[MAX_ORDER];      /* in the mixture's ids, and ended by NO_WORD */
 };
 
 struct mixer {
@@ -22,7 +22,7 @@ struct mixer {
     word_id word_count;
     struct open_contexts open;
     /* By length, then follower of the open context, then model: its probability there. */
-    float *shares[BACKOFF_MAX_ORDER];
+    float *shares[MAX_ORDER];
 };
 
 /* Numbers the union of the vocabularies. */

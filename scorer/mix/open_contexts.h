@@ -13,7 +13,7 @@ struct open_context {
 };
 
 struct open_contexts {
-    struct open_context by_length[BACKOFF_MAX_ORDER];
+    struct open_context by_length[MAX_ORDER];
     struct context_writer *writer;
     unsigned order;
     word_id word_count;

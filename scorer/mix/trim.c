@@ -13,7 +13,7 @@ struct trimmer {
     word_id word_count, unknown;
     struct open_contexts open;
     /* By the open context's length: the probability of all the words that become <unk>. */
-    double unknown_shares[BACKOFF_MAX_ORDER];
+    double unknown_shares[MAX_ORDER];
 };
 
 static bool is_excluded(const struct trim_settings *settings, word_id chosen_id)

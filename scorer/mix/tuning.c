@@ -99,7 +99,7 @@ static struct ngram_sorter *sort_contexts(const struct tuner *tuner, size_t mode
     struct ngram_sorter *sorter =
         ngram_sorter_create((unsigned)max_u64(length, 1), vocabulary->word_bits,
                             tuner->settings->memory_bytes / 4, tuner->settings->scratch_prefix);
-    word_id context[BACKOFF_MAX_ORDER] = {0};
+    word_id context[MAX_ORDER] = {0};
     for (size_t at = model_number; at < tuner->token_count * tuner->count; at += tuner->count) {
         const word_id word = tuner->ids[at];
         if (word == vocabulary->start)
@@ -130,8 +130,8 @@ static void score_tokens(struct tuner *tuner, size_t model_number)
     const struct description *model = &tuner->settings->models[model_number];
     const unsigned order = model->settings.order;
     struct ngram_sorter *sorter = sort_contexts(tuner, model_number);
-    struct context_reader *readers[BACKOFF_MAX_ORDER];
-    struct backoff_context held[BACKOFF_MAX_ORDER];
+    struct context_reader *readers[MAX_ORDER];
+    struct backoff_context held[MAX_ORDER];
     for (unsigned length = 1; length < order; length++) {
         readers[length] = context_reader_open(model, length + 1);
         held[length] = (struct backoff_context){.length = length,

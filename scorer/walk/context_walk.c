@@ -8,9 +8,9 @@ enum {
     CONTEXTS_PER_PROGRESS_REPORT = 1 << 16
 };
 
-static size_t places_bytes(const struct merged_model *model)
+static size_t by_word_bytes(const struct merged_model *model)
 {
-    return (model->vocabulary.size + 1) * sizeof(uint32_t);
+    return (model->vocabulary.size + 1) * sizeof(double);
 }
 
 static size_t reader_bytes(const struct merged_model *model, unsigned max_order)
@@ -31,7 +31,7 @@ void context_walk_open(struct context_walk *walk, const struct merged_model *mod
                        unsigned max_order, size_t memory_bytes)
 {
     size_t levels = max_order - 1;
-    size_t fixed_bytes = reader_bytes(model, max_order) + (levels - 1) * places_bytes(model);
+    size_t fixed_bytes = reader_bytes(model, max_order) + (levels - 1) * by_word_bytes(model);
     if (fixed_bytes >= memory_bytes)
         fail_for_memory(model, max_order);
     size_t capacity = min_u64(model->vocabulary.size,
@@ -48,7 +48,8 @@ void context_walk_open(struct context_walk *walk, const struct merged_model *mod
         context->model = model;
         context->shorter = order > MIN_ORDER ? context - 1 : NULL;
         context->followers = pages_allocate(capacity * sizeof *context->followers);
-        context->places = order < max_order ? pages_allocate(places_bytes(model)) : NULL;
+        context->by_word = order < max_order ? pages_allocate(by_word_bytes(model)) : NULL;
+        context->lower = context->shorter ? context->shorter->by_word : model->totals.probabilities;
         shard_reader_open(&context->reader, model->shards, order);
     }
 }
@@ -58,7 +59,7 @@ void context_walk_close(struct context_walk *walk)
     for (unsigned order = MIN_ORDER; order <= walk->max_order; order++) {
         struct context *context = &walk->contexts[order];
         pages_free(context->followers, walk->follower_capacity * sizeof *context->followers);
-        pages_free(context->places, places_bytes(context->model));
+        pages_free(context->by_word, by_word_bytes(context->model));
         shard_reader_close(&context->reader);
     }
 }
@@ -76,6 +77,7 @@ ALWAYS_INLINE void read_context(struct context *context, size_t capacity, enum k
         key_halves_of(gram_key_shift_up(earlier_words + 1, word_bits, width), width);
     struct follower *followers = context->followers;
     struct shard_decoder decoder = shard_reader_begin_batch(reader, width);
+    const double *lower = context->lower;
     uint64_t support = 0;
     size_t count = 0;
     do {
@@ -85,6 +87,7 @@ ALWAYS_INLINE void read_context(struct context *context, size_t capacity, enum k
         followers[count].counts[RAW_COUNTS] = decoder.gram.count;
         followers[count].counts[ADJUSTED_COUNTS] = decoder.adjusted;
         followers[count++].word = word;
+        __builtin_prefetch(&lower[word]);
         support += decoder.gram.count *
                    ((word != end_marker) & (word != skip_marker) & (word != unknown_marker));
     } while (shard_decode_in_pivot(reader, &decoder, width) &&
@@ -180,10 +183,10 @@ double context_probability(struct context *context, enum count_kind kind, word_i
 void context_index_followers(struct context *context)
 {
     for (uint32_t i = 0; i < context->follower_count; i++)
-        context->places[context->followers[i].word] = i;
+        context->by_word[context->followers[i].word] = context->followers[i].probability;
 }
 
-void context_smooth(struct context *context)
+HOT_LOOPS void context_smooth(struct context *context)
 {
     if (context->is_smoothed)
         return;
@@ -194,12 +197,11 @@ void context_smooth(struct context *context)
     context->weights[ADJUSTED_COUNTS] = weights;
     for (size_t i = 0; i < context->follower_count; i++) {
         struct follower *follower = &context->followers[i];
-        context_prefetch_lower(context, i);
         follower->probability =
             smoothed_probability(follower->counts[ADJUSTED_COUNTS], weights, discounts,
-                                 context_lower_probability(context, follower->word));
+                                 context_lower_probability(context, i));
     }
-    if (context->places)
+    if (context->by_word)
         context_index_followers(context);
     context->is_smoothed = true;
 }

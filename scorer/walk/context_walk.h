@@ -8,6 +8,10 @@
 
 #include "common/model/merged_model.h"
 
+enum {
+    LOWER_LOOK_AHEAD = 24
+};
+
 struct follower {
     uint64_t counts[COUNT_KINDS];
     double probability; /* set by context_smooth() */
@@ -27,7 +31,8 @@ struct context {
     const struct merged_model *model;
     bool is_smoothed;
     struct context_weights weights[COUNT_KINDS]; /* a total of 0 until they are worked out */
-    uint32_t *places; /* by word id: where it is in `followers`, if it is there */
+    const double *lower; /* by word id: the shorter context's `by_word`, or the words' own */
+    double *by_word;     /* the followers' probabilities again; NULL at the highest order */
     struct shard_reader reader;
 };
 
@@ -65,36 +70,17 @@ double context_probability(struct context *context, enum count_kind kind, word_i
 /* Gives each follower its probability in the model of the highest order, here and in the shorter
  * contexts. Below that order these are also what every longer context backs off to. */
 void context_smooth(struct context *context);
-/* Fills `places`, for those who set the probabilities in another way. */
+/* Fills `by_word`, for those who set the probabilities in another way. */
 void context_index_followers(struct context *context);
 
 /* A follower's probability in the next shorter context, which must have been smoothed. Whatever
- * follows a context also follows its suffix, so the look-up cannot miss. */
-static inline double context_lower_probability(const struct context *context, word_id word)
+ * follows a context also follows its suffix, so the look-up cannot miss. It also asks for what a
+ * later follower will look up. */
+ALWAYS_INLINE double context_lower_probability(const struct context *context, size_t follower)
 {
-    const struct context *shorter = context->shorter;
-    return shorter ? shorter->followers[shorter->places[word]].probability
-                   : context->model->totals.probabilities[word];
-}
-
-/* For a loop over the followers that is at `index`: asks for what the later ones will look up. */
-ALWAYS_INLINE void context_prefetch_lower(const struct context *context, size_t index)
-{
-    enum {
-        NEAR = 8,
-        FAR = 16
-    };
-    const struct context *shorter = context->shorter;
-    if (index + FAR >= context->follower_count)
-        return;
-    word_id far = context->followers[index + FAR].word,
-            near = context->followers[index + NEAR].word;
-    if (shorter) {
-        __builtin_prefetch(&shorter->places[far]);
-        __builtin_prefetch(&shorter->followers[shorter->places[near]].probability);
-    } else {
-        __builtin_prefetch(&context->model->totals.probabilities[far]);
-    }
+    const size_t later = min_u64(follower + LOWER_LOOK_AHEAD, context->follower_count - 1);
+    __builtin_prefetch(&context->lower[context->followers[later].word]);
+    return context->lower[context->followers[follower].word];
 }
 
 #endif

@@ -58,10 +58,8 @@ static void offer_followers(const struct suggester *suggester, const struct cont
     const struct discounts *discounts = context_discounts(context, kind);
     for (size_t i = 0; i < context->follower_count; i++) {
         const struct follower *follower = &context->followers[i];
-        context_prefetch_lower(context, i);
-        double probability =
-            smoothed_probability(follower->counts[kind], weights, discounts,
-                                 context_lower_probability(context, follower->word));
+        double probability = smoothed_probability(follower->counts[kind], weights, discounts,
+                                                  context_lower_probability(context, i));
         if (probability >= ranking->cutoff && !bit_set_has(suggester->barred, follower->word))
             ranking_offer(ranking, follower->word, probability);
     }
@@ -132,7 +130,7 @@ const struct ranking *suggester_rank(struct suggester *suggester, struct context
     ranking_clear(&list->ranking);
     offer_followers(suggester, context, kind, weights, &list->ranking);
     offer_unseen(suggester, lower, weights.backoff, &list->ranking);
-    if (suggester->is_legacy && context->places)
+    if (suggester->is_legacy && context->by_word)
         set_legacy_probabilities(context, &list->ranking);
     return &list->ranking;
 }

@@ -26,24 +26,33 @@ declare_arpa_task() {
 
 # How much of the model is left is not known yet, so this asks for no room.
 declare_arpa() {
-    declare_arpa_task 0 --in "${description_files[@]}" -- export-arpa --description "$description"
+    declare_arpa_task 0 --in "${description_files[@]}" -- export-described-arpa --description "$description"
+}
+
+# Sets the array `backoffs`.
+declare_backoffs() {
+    local level shard
+    local -a files
+    for ((level = order - 1; level >= 1; level--)); do
+        files=("${shard_prefixes[@]/#*\//backoffs/$level.}")
+        backoffs=("${files[@]}" "${backoffs[@]}")
+        for shard in "${!files[@]}"; do
+            task "backoffs-$level-$shard" --stage score --out "${files[shard]}" \
+                --in vocabulary totals "${borders_file[@]}" "${shard_prefixes[shard]}.$((level + 1))" \
+                --estimate $((INPUT_BYTES * (level - 1) / 3 / ${#files[@]})) "${memory[@]}" \
+                -- backoffs --order "$level" --vocabulary vocabulary --totals totals \
+                "${borders_file[@]/#/--borders=}" --output "${files[shard]}" --shards "${shard_prefixes[shard]}"
+        done
+    done
+    scratch "${backoffs[@]}"
 }
 
 # Each part is measured first, so that all know where to write.
 declare_arpa_in_parts() {
-    local level part
-    local -a backoffs=() sizes=("${part_numbers[@]/#/sizes/arpa.}") receipts=("${part_numbers[@]/#/receipts/arpa.}")
-    local -a model=("${whole_model[@]}" --borders borders) inputs=(vocabulary totals borders)
-    for ((level = order - 1; level >= 1; level--)); do
-        backoffs=("${part_numbers[@]/#/backoffs/$level.}" "${backoffs[@]}")
-        for part in "${!part_numbers[@]}"; do
-            task "backoffs-$level-$part" --stage score --out "${backoffs[part]}" \
-                --in "${inputs[@]}" "${shard_prefixes[@]/%/.$((level + 1))}" \
-                --estimate $((INPUT_BYTES * (level - 1) / 3 / PARTS)) "${memory[@]}" \
-                -- backoffs --order "$level" --part "$part" --output "${backoffs[part]}" "${model[@]}"
-        done
-    done
-    inputs+=("${shard_files[@]}" "${backoffs[@]}") model+=(--backoffs "${backoffs[@]}")
+    local part
+    local -a sizes=("${part_numbers[@]/#/sizes/arpa.}") receipts=("${part_numbers[@]/#/receipts/arpa.}")
+    local -a model=("${whole_model[@]}" --borders borders --backoffs "${backoffs[@]}")
+    local -a inputs=(vocabulary totals borders "${shard_files[@]}" "${backoffs[@]}")
     for part in "${!part_numbers[@]}"; do
         task "measure-arpa-$part" --stage score --repeatable --in "${inputs[@]}" --out "${sizes[part]}" \
             "${memory[@]}" -- export-arpa-part --part "$part" --output "${sizes[part]}" "${model[@]}"
@@ -55,26 +64,20 @@ declare_arpa_in_parts() {
             "${model[@]}" --sizes "${sizes[@]}"
     done
     join_parts export-arpa score results/model.arpa "${receipts[@]}"
-    scratch "${backoffs[@]}" "${sizes[@]}"
+    scratch "${sizes[@]}"
     publish_model results/model.arpa "$arpa_path"
 }
 
 declare_whole_arpa() {
+    local -a backoffs=() borders_file=()
     if [[ -n ${part_numbers-} && ${arpa_path,,} != *.gz ]]; then
+        borders_file=(borders)
+        declare_backoffs
         declare_arpa_in_parts
-        return
+    else
+        declare_backoffs
+        declare_arpa_task $((INPUT_BYTES * (order - 1) ** 2)) \
+            --in vocabulary totals "${shard_files[@]}" "${backoffs[@]}" \
+            -- export-arpa "${whole_model[@]}" --backoffs "${backoffs[@]}"
     fi
-    local level
-    local -a backoffs=()
-    for ((level = order - 1; level >= 1; level--)); do
-        backoffs=("backoffs/$level" "${backoffs[@]}")
-        task "backoffs-$level" --stage score --out "backoffs/$level" \
-            --in vocabulary totals "${shard_prefixes[@]/%/.$((level + 1))}" \
-            --estimate $((INPUT_BYTES * (level - 1) / 3)) "${memory[@]}" \
-            -- backoffs --order "$level" --output "backoffs/$level" "${whole_model[@]}"
-    done
-    scratch "${backoffs[@]}"
-    declare_arpa_task $((INPUT_BYTES * (order - 1) ** 2)) \
-        --in vocabulary totals "${shard_files[@]}" "${backoffs[@]}" \
-        -- export-whole-arpa "${whole_model[@]}" --backoffs "${backoffs[@]}"
 }

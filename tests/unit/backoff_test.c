@@ -10,7 +10,7 @@
 static int compare_rows(const void *a, const void *b)
 {
     const struct sorted_row *one = a, *other = b;
-    const int order = word_ids_compare(one->ids, other->ids, BACKOFF_MAX_ORDER);
+    const int order = word_ids_compare(one->ids, other->ids, MAX_ORDER);
     return order ? order : (one->value > other->value) - (one->value < other->value);
 }
 
@@ -42,7 +42,7 @@ static void check_sort(unsigned length, unsigned word_bits, size_t count, size_t
 static void rows_of_any_width_are_sorted_stably_in_memory_or_in_runs(void)
 {
     static const unsigned word_bits[] = {2, 16, 21, 30};
-    for (unsigned length = 1; length <= BACKOFF_MAX_ORDER; length++)
+    for (unsigned length = 1; length <= MAX_ORDER; length++)
         for (size_t i = 0; i < LENGTH_OF(word_bits); i++)
             check_sort(length, word_bits[i], i == 0 ? length - 1 : 3000, 1 << 24);
     /* The least buffer holds 16,384 short rows or 5,461 long ones, and 64 runs are merged at once.

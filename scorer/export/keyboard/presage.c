@@ -78,7 +78,8 @@ static void put_counted_ngrams(struct presage *presage)
 {
     const struct presage_settings *settings = presage->settings;
     const struct shard_set shards = {&presage->words.model.vocabulary, settings->shards.items,
-                                     settings->shards.count, (unsigned)settings->order};
+                                     settings->shards.count,
+                                     .model_order = (unsigned)settings->order};
     for (unsigned order = 2; order <= min_u64(settings->order, PRESAGE_ORDER); order++)
         counts_visit_in_text_order(shards, order, settings->listing.memory_bytes / 4 * 3,
                                    settings->path, put_row, presage);
