@@ -58,7 +58,7 @@ main() {
     heading 'models that fit a budget'
     compare gzip_1 pack_1mb pack_5mb
     for name in pack_1mb pack_5mb; do
-        target "text to $name, in gzip -1s" "${WALL[$name]} / ${WALL[gzip_1]}" '<=' 3
+        target "text to $name, over the time of gzip -1" "${WALL[$name]} / ${WALL[gzip_1]}" '<=' 3
     done
     judge pack_1mb "$held_out" 26.8 47.2
     judge pack_5mb "$held_out" 28.7 49.8

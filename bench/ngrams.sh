@@ -26,8 +26,8 @@ compare_with_original() {
         cmp "$SCRATCH/original/$file" "$SCRATCH/legacy/$file" || die "--legacy differs in $file"
     done
     echo "--legacy wrote the same bytes as the original"
-    target "default, times as fast as the original" "${WALL[original]} / ${WALL[default]}" '>=' 40
-    target "--no-sqlite, times as fast" "${WALL[original]} / ${WALL[no_sqlite]}" '>=' 90
+    target "default, times as fast as the original" "${WALL[original]} / ${WALL[default]}" '>=' 110
+    target "--no-sqlite, times as fast" "${WALL[original]} / ${WALL[no_sqlite]}" '>=' 130
 }
 
 main() {
@@ -35,8 +35,8 @@ main() {
     text=$(unpacked "${TEXT:?name a text file in TEXT}")
     heading "n-grams of $(wc -c <"$text") bytes"
     compare gzip_1 default no_sqlite legacy small_input
-    target "default, in gzip -1s" "${WALL[default]} / ${WALL[gzip_1]}" '<=' 2.25
-    target "--no-sqlite, in gzip -1s" "${WALL[no_sqlite]} / ${WALL[gzip_1]}" '<=' 1
+    target "default, over the time of gzip -1" "${WALL[default]} / ${WALL[gzip_1]}" '<=' 0.82
+    target "--no-sqlite, over the time of gzip -1" "${WALL[no_sqlite]} / ${WALL[gzip_1]}" '<=' 0.69
     target "a small input, seconds" "${WALL[small_input]}" '<=' 1
     peak=$(peak_megabytes "$ROOT/orchestrate.sh" --quiet --input "$text" --out-dir "$SCRATCH/peak")
     target "peak memory, MB" "$peak" '<=' 1024

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Little memory, one long line, and ten times the text. Needs about 60 times the size of $TEXT on disk.
+# Little memory, one long line, and ten times the text, also in parts.
+# Needs about 100 times the size of $TEXT on disk.
 # shellcheck disable=SC2317 # compare() calls the contenders
 source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
@@ -45,11 +46,27 @@ ten_times_the_text() {
     check_peak "tenfold" 1024 "$SCRATCH/tenfold.txt"
 }
 
+# The plan is kept from the split stage, so the cores at hand run the tasks of 64 workers.
+planned_for_many_workers() {
+    local out=$SCRATCH/planned workers
+    local -a job=(spillgram --quiet --input "$SCRATCH/tenfold.txt" --out-dir "$out" --no-sqlite --arpa "$out/model.arpa")
+    for workers in "$(nproc)" 64; do
+        heading "that text with --no-sqlite --arpa, planned for $workers workers"
+        rm -rf "$out"
+        "${job[@]}" --stage split --workers "$workers" --memory $((workers * 512))M
+        "${job[@]}"
+        jq -c '{peak_disk_bytes, tasks: (.tasks | length)} + (.totals | {task_seconds, critical_path_seconds})' "$out/report.json"
+    done
+    target "task seconds over the critical path" \
+        "$(jq -r '.totals | "\(.task_seconds) / \(.critical_path_seconds)"' "$out/report.json")" '>=' 20
+}
+
 main() {
     local text
     text=$(unpacked "${TEXT:?name a text file in TEXT}")
     little_memory
     ten_times_the_text
+    planned_for_many_workers
 }
 
 main "$@"
