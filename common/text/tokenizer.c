@@ -118,6 +118,13 @@ struct text tokenizer_word(const struct tokenizer *tokenizer, uint32_t token)
     return spellings_get(&tokenizer->reader.table, token).word;
 }
 
+void tokenizer_prefetch_words(const struct tokenizer *tokenizer, uint32_t near, uint32_t far)
+{
+    const struct spellings *table = &tokenizer->reader.table;
+    __builtin_prefetch(&table->record_offsets[far % table->token_limit]);
+    __builtin_prefetch(table->records + table->record_offsets[near % table->token_limit]);
+}
+
 struct text tokenizer_spelling(const struct tokenizer *tokenizer, uint32_t token)
 {
     return spellings_get(&tokenizer->reader.table, token).normalized;

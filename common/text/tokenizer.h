@@ -52,5 +52,8 @@ uint32_t tokenizer_token_limit(const struct tokenizer *tokenizer);
 struct text tokenizer_word(const struct tokenizer *tokenizer, uint32_t token);
 /* The same word, normalized in every way but letter case. Several tokens may share a spelling. */
 struct text tokenizer_spelling(const struct tokenizer *tokenizer, uint32_t token);
+/* For a loop that asks for tokens in no order, and will come to `near` and later to `far`. Any
+ * numbers are safe. */
+void tokenizer_prefetch_words(const struct tokenizer *tokenizer, uint32_t near, uint32_t far);
 
 #endif

@@ -11,11 +11,16 @@
 #define ONE_OCCURRENCE ((uint64_t)1)
 #define ONE_INSIDE ((uint64_t)1 << 32)
 
+enum {
+    LOOK_AHEAD = 12
+};
+
 static uint64_t *tally_tokens(struct token_span span, uint32_t token_limit)
 {
     uint64_t *tallies = allocate(token_limit, sizeof *tallies);
     uint32_t previous = span.context_count ? span.tokens[span.context_count - 1] : TOKEN_BREAK;
     for (size_t i = span.context_count; i < span.count; i++) {
+        __builtin_prefetch(&tallies[span.tokens[min_u64(i + 4 * LOOK_AHEAD, span.count - 1)]], 1);
         tallies[span.tokens[i]] += ONE_OCCURRENCE + (previous > TOKEN_START) * ONE_INSIDE;
         previous = span.tokens[i];
     }
@@ -56,13 +61,23 @@ static int compare_spellings(const void *a, const void *b, void *words)
                                 token_words_spelling(words, second));
 }
 
+/* Returns the token of the record `LOOK_AHEAD` places on. */
+static uint32_t prefetch_spellings(const struct token_words *words, const struct gram *records,
+                                   size_t place, size_t count)
+{
+    const uint32_t near = (uint32_t)records[min_u64(place + LOOK_AHEAD, count - 1)].count;
+    const uint32_t far = (uint32_t)records[min_u64(place + 2 * LOOK_AHEAD, count - 1)].count;
+    tokenizer_prefetch_words(words->tokenizer, near, far);
+    return near;
+}
+
 static const struct gram *sort_spellings(const struct token_words *words, struct gram *records,
                                          size_t count)
 {
     struct gram *sorted = gram_sort(records, records + count, count, 0, 0, 64);
     for (size_t start = 0, end = 0; start < count; start = end) {
         while (end < count && sorted[end].rest == sorted[start].rest)
-            end++;
+            prefetch_spellings(words, sorted, end++, count);
         if (end - start > 1)
             qsort_r(sorted + start, end - start, sizeof *sorted, compare_spellings, (void *)words);
     }
@@ -92,6 +107,9 @@ struct run_vocabulary run_vocabulary_build(const struct token_words *words, stru
     struct text previous_word = text_of("");
     for (size_t i = 0; i < used; i++) {
         uint32_t token = (uint32_t)sorted[i].count;
+        const uint32_t later = prefetch_spellings(words, sorted, i, used);
+        __builtin_prefetch(&tallies[later]);
+        __builtin_prefetch(&vocabulary.word_of_token[later], 1);
         struct run_spelling entry = {token_words_word(words, token),
                                      token_words_spelling(words, token),
                                      tallies[token] % ONE_INSIDE, tallies[token] / ONE_INSIDE};
