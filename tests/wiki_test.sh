@@ -167,6 +167,16 @@ test_the_users_rules_extend_those_of_the_dumps_language() {
     expect_equal 'Du XIVe siècle, a 2 milles b' "$(<out/clean.txt)"
 }
 
+test_the_locale_names_the_language_only_of_a_dump_that_says_english() {
+    local language
+    local -A expected=([en]='Du XIVe siècle, b' [de]='Du, b')
+    for language in en de; do
+        page A 'Du {{s-|XIV}}, b' | dump | sed "2s/>/ xml:lang=\"$language\">/" >in.xml
+        spillgram wiki --quiet --stage extract --input in.xml --out-dir out --locale fr_CA
+        expect_equal "${expected[$language]}" "$(<out/clean.txt)"
+    done
+}
+
 test_a_bad_rule_is_refused_with_its_line() {
     local rule
     page A one | dump >in.xml

@@ -11,6 +11,7 @@
 struct extraction {
     struct dump_reader *reader;
     struct cleaner cleaner;
+    struct text locale;
     struct buffer users_rules, prose;
     struct block_writer writer, pages;
     uint64_t xml_bytes;
@@ -25,7 +26,10 @@ static void take_page(void *context, const struct dump_page *page)
     if (!page->stamp.is_article)
         return;
     if (cleaner->rules.count == 0)
-        cleaner_set_language(cleaner, page->language, buffer_text(&extraction->users_rules));
+        cleaner_set_language(cleaner,
+                             text_equal(page->language, text_of("en")) ? extraction->locale
+                                                                       : page->language,
+                             buffer_text(&extraction->users_rules));
     extraction->prose.length = 0;
     cleaner_clean(cleaner, page->namespaces, page->title, page->wikitext, &extraction->prose);
     piece_text_append(&extraction->writer, buffer_text(&extraction->prose), &cleaner->holes);
@@ -58,12 +62,13 @@ static struct dump_outcome read_piece(struct extraction *extraction,
 }
 
 void wiki_extract(const struct piece_input *input, const char *prologue_path,
-                  const char *rules_path, const char *output_path)
+                  const char *rules_path, const char *locale, const char *output_path)
 {
     struct buffer prologue = {0};
     if (!input->piece.is_first)
         piece_read_prologue(prologue_path, &prologue);
-    struct extraction extraction = {.writer = piece_text_create(output_path),
+    struct extraction extraction = {.locale = text_of(locale),
+                                    .writer = piece_text_create(output_path),
                                     .pages = page_list_create(output_path)};
     if (rules_path)
         rules_file_read(rules_path, &extraction.users_rules);

@@ -6,7 +6,7 @@ int main(int argc, char **argv)
 {
     static struct slice_list slice;
     const char *compression = "plain", *piece = NULL, *prologue = NULL, *output = NULL;
-    const char *rules = NULL;
+    const char *rules = NULL, *locale = "en";
     uint64_t memory_bytes = 1 << 30;
     const struct option_spec options[] = {
         {"--slice PATH NAME OFFSET LENGTH", OPTION_SLICE, &slice, REQUIRED, "the piece's bytes"},
@@ -15,6 +15,7 @@ int main(int argc, char **argv)
         {"--piece PIECE", OPTION_TEXT, &piece, REQUIRED, "the last word of its line in the plan"},
         {"--prologue FILE", OPTION_TEXT, &prologue, REQUIRED, "from wiki-split"},
         {"--templates FILE", OPTION_TEXT, &rules, OPTIONAL, "more rules for templates"},
+        {"--locale TAG", OPTION_TEXT, &locale, OPTIONAL, "the language, if the dump says en"},
         {"--output FILE", OPTION_TEXT, &output, REQUIRED, "written with FILE.pages, for wiki-join"},
         {"--memory SIZE", OPTION_SIZE, &memory_bytes, OPTIONAL, "for xz or zstd (1G)"},
     };
@@ -33,7 +34,7 @@ int main(int argc, char **argv)
                                 .compression = compression_named(compression),
                                 .piece = piece_from_word(piece),
                                 .memory_bytes = memory_bytes};
-    wiki_extract(&input, prologue, rules, output);
+    wiki_extract(&input, prologue, rules, locale, output);
     task_report_print();
     return 0;
 }

@@ -84,7 +84,7 @@ declare_extraction() {
             --slice "$input" "$offset" "$length" --in "dumps/$input.prologue" "${rules[@]}" \
             --out "prose/$number" "prose/$number.pages" \
             --estimate "$bytes" --tune "--memory=$TASK_MEMORY" \
-            -- wiki-extract --compression "${INPUT_KINDS[input]}" --piece "$piece" \
+            -- wiki-extract --compression "${INPUT_KINDS[input]}" --piece "$piece" ${locale_tag:+--locale "$locale_tag"} \
             --prologue "dumps/$input.prologue" --output "prose/$number" "${rules[@]/#/--templates=}"
     done
     ! $allow_partial || partial=(--allow-partial)
