@@ -39,7 +39,7 @@ find_inputs() {
     local base_directory=$1 variable options=() pipes=()
     # A pipe can be read only once, and /dev/stdin means another file to each task.
     for variable in "${!side_files[@]}"; do
-        [[ ! -f ${!variable} || ${!variable} == /@(dev|proc)/* ]] || continue
+        [[ ! -f ${!variable} || ${!variable} == /@(dev/std*|dev/fd/*|proc/*) ]] || continue
         pipes+=("${!variable}")
         printf -v "$variable" %s "$RUN_DIR/side-$((${#pipes[@]} - 1))"
     done

@@ -100,6 +100,17 @@ test_a_dic_is_inflected_by_the_aff_beside_it() {
     expect_equal 'work works' "$(words_of fr.dic)"
 }
 
+test_a_dic_in_shared_memory_is_no_pipe_and_keeps_its_aff() {
+    local directory words
+    directory=$(mktemp -d /dev/shm/spillgram-test.XXXXXX) || skip 'no /dev/shm'
+    echo 'work' >text.txt
+    printf '1\nwork/A\n' >"$directory/en.dic"
+    printf 'SFX A Y 1\nSFX A 0 s .\n' >"$directory/en.aff"
+    words=$(words_of "$directory/en.dic") || true
+    rm -r "$directory"
+    expect_equal 'work works' "$words"
+}
+
 test_a_listed_word_that_the_text_lacks_keeps_the_spelling_of_its_list() {
     local usual="SELECT group_concat(usual) FROM words"
     echo 'the mill' >text.txt
