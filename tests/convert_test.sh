@@ -81,6 +81,16 @@ test_a_directory_without_databases_converts_while_it_has_its_work() {
     convert 'te*t' --arpa - | cmp - 'te*t.arpa'
 }
 
+# To 15 digits, the second rounds up as a double and down as a long double.
+test_a_discount_of_many_digits_converts_from_the_work() {
+    local discount
+    backoff prose 7 100 abcdefgh >text.txt
+    for discount in 0.6666666666666666 0.7000000000000015; do
+        build_arpa text --no-sqlite --discount "$discount"
+        convert text --arpa - | cmp - text.arpa
+    done
+}
+
 test_a_directory_keeps_its_excluded_words_out() {
     backoff prose 4 100 abcdefgh >text.txt
     echo b >first && echo c >second

@@ -127,7 +127,10 @@ declare_description() {
 declare_results() {
     local -a memory=(--tune "--memory=$TASK_MEMORY") excluded_file=() excluded_flag=() usual_case=()
     local -a whole_model=(--shards "${shard_prefixes[@]}" --vocabulary vocabulary --totals totals)
-    local -a identity=(--settings "$text_settings $smoothing $discount") second_core=()
+    # The discount as model.json has it, to 15 digits of a double. The shell rounds a long double.
+    local recorded_discount
+    recorded_discount=$(awk '{ printf "%.15g", $1 }' <<<"$discount")
+    local -a identity=(--settings "$text_settings $smoothing $recorded_discount") second_core=()
     ((WORKERS == 1)) || second_core=(--tune --second-core)
     declare_exclusion
     declare_offensive_words vocabulary
