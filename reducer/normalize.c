@@ -1,6 +1,7 @@
 #include "reducer/normalize.h"
 
 #include "common/memory.h"
+#include "common/model/order_names.h"
 #include "common/model/shard_totals.h"
 #include "common/model/totals.h"
 #include "common/task_report.h"
@@ -44,9 +45,6 @@ static void set_discounts(const struct normalize_settings *settings, const struc
 static void count_grams(const struct shard_totals *sum, const struct vocabulary *vocabulary,
                         struct totals_summary *summary)
 {
-    static const char *const names[MAX_ORDER + 1] = {"",       "unigrams", "bigrams", "trigrams",
-                                                     "4grams", "5grams",   "6grams",  "7grams",
-                                                     "8grams", "9grams",   "10grams"};
     for (word_id word = 1; word <= vocabulary->size; word++)
         summary->grams[1] += vocabulary_count(vocabulary, word) > 0;
     for (unsigned order = MIN_ORDER; order <= summary->order; order++) {
@@ -55,7 +53,7 @@ static void count_grams(const struct shard_totals *sum, const struct vocabulary 
             summary->grams[order] += sum->histograms[order][RAW_COUNTS].grams[count];
     }
     for (unsigned order = 1; order <= summary->order; order++)
-        task_report_add_total(names[order], summary->grams[order]);
+        task_report_add_total(order_name(order), summary->grams[order]);
 }
 
 void normalize(const struct normalize_settings *settings)

@@ -52,6 +52,15 @@ test_a_page_names_the_bottleneck_and_gives_the_figures() {
     expect_line '7 charts'
 }
 
+test_the_chart_of_ngrams_has_a_bar_for_every_order() {
+    made_up_run run '.totals += {"6grams": 6006, "10grams": 1010}'
+    read_page run
+    expect_line 6grams
+    expect_line 6,006
+    expect_line 10grams
+    expect_line 1,010
+}
+
 test_a_burst_does_not_set_the_scale_of_the_throughput() {
     made_up_run run
     read_page run

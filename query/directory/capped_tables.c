@@ -3,6 +3,7 @@
 #include "common/buffer.h"
 #include "common/checksum.h"
 #include "common/mapped_file.h"
+#include "common/model/order_names.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -15,12 +16,10 @@ enum {
     KEPT_FOLLOWERS = 3
 };
 
-static const char *const NAMES[MAX_TABLE_ORDER - 1] = {"bigrams", "trigrams", "4grams", "5grams"};
-
 struct capped_tables {
     size_t count;
-    char *paths[LENGTH_OF(NAMES)];
-    struct mapped_file files[LENGTH_OF(NAMES)];
+    char *paths[MAX_TABLE_ORDER - 1];
+    struct mapped_file files[MAX_TABLE_ORDER - 1];
     struct cache *entries; /* never trimmed */
     struct buffer context;
 };
@@ -28,8 +27,9 @@ struct capped_tables {
 struct capped_tables *capped_tables_open(const char *directory, unsigned order)
 {
     struct capped_tables *tables = allocate(1, sizeof *tables);
-    for (; tables->count < min_u64(order - 1, LENGTH_OF(NAMES)); tables->count++) {
-        char *path = format_string("%s/%s.json", directory, NAMES[tables->count]);
+    for (; tables->count < min_u64(order, MAX_TABLE_ORDER) - 1; tables->count++) {
+        char *path =
+            format_string("%s/%s.json", directory, order_name((unsigned)tables->count + MIN_ORDER));
         if (access(path, F_OK) != 0 && errno == ENOENT) {
             warning("%s is missing, so the capped tables are not measured", path);
             free(path);

@@ -1,5 +1,6 @@
 #include "runner/page/page.h"
 
+#include "common/model/order_names.h"
 #include "lib/base/bytes.h"
 #include "runner/page/bar_chart.h"
 #include "runner/page/comparison_tables.h"
@@ -84,11 +85,10 @@ static void write_performance(FILE *page, const struct runs *runs)
 
 static void write_model(FILE *page, const struct runs *runs)
 {
-    static const char *const names[] = {"unigrams", "bigrams", "trigrams", "4grams", "5grams"};
     json_t *totals = runs_names_in(runs, "totals"), *orders = json_object();
-    for (size_t i = 0; i < LENGTH_OF(names); i++)
-        if (json_object_get(totals, names[i]))
-            json_object_set_new(orders, names[i], json_null());
+    for (unsigned order = 1; order <= MAX_ORDER; order++)
+        if (json_object_get(totals, order_name(order)))
+            json_object_set_new(orders, order_name(order), json_null());
     if (json_object_size(orders) > 0) {
         html(page, "<h2>The model</h2>\n<div class=\"grid\">\n");
         bar_chart_write(
