@@ -120,7 +120,6 @@ inspect_models() {
     setting models "${model_names[*]}"
     setting tokenizer "$text_settings"
     [[ -z $exclude_words ]] || setting exclude_words "$exclude_words"
-    copy_if_pipe exclude_words
     record_vocabulary_settings
     record_offensive_words
 }

@@ -30,30 +30,20 @@ vocabulary_is_closed() {
     ((${#vocab_files[@]})) || [[ -n $vocab_size$min_word_count ]]
 }
 
-# copy_if_pipe VARIABLE: a list is read more than once, which a pipe does not allow.
-copy_if_pipe() {
-    local copy=$WORK_DIR/$RUN_DIR/${1//[^a-z0-9]/_}
-    [[ -n ${!1} && ! -f ${!1} && ! -d ${!1} ]] || return 0
-    cat -- "${!1}" >"$copy" || die "cannot copy ${!1} into $WORK_DIR"
-    printf -v "$1" %s "$copy"
-}
-
 add_vocabulary_source() {
     vocabulary_sources+=(--source "$1" "$2")
-    [[ -d $2 ]] || results_depend_on "$1" "$(cksum <"$2")"
+    results_depend_on "$1" "$(cksum <"$2")"
 }
 
 # Call it once, among the job's declarations.
 record_vocabulary_settings() {
-    local index path affixes
+    local path affixes
     vocabulary_is_closed || return 0
     ((${#vocab_files[@]} == 0)) || setting vocab "${vocab_files[*]}"
     [[ -z $min_word_count ]] || setting min_word_count "$min_word_count"
     [[ -z $vocab_size ]] || setting vocab_size "$vocab_size"
     results_depend_on "$min_word_count" "$vocab_size"
-    for index in "${!vocab_files[@]}"; do
-        copy_if_pipe "vocab_files[$index]"
-        path=${vocab_files[index]}
+    for path in "${vocab_files[@]}"; do
         add_vocabulary_source --vocab "$path"
         for affixes in "${path%.*}".{aff,AFF}; do
             [[ ${path,,} != *.dic || ! -f $affixes ]] || add_vocabulary_source --affixes "$affixes"

@@ -22,8 +22,7 @@ offensive_words_flag() {
 record_offensive_words() {
     [[ -n $offensive_words ]] || return 0
     setting offensive_words "$offensive_words"
-    copy_if_pipe offensive_words
-    [[ -d $offensive_words ]] || results_depend_on --offensive-words "$(cksum <"$offensive_words")"
+    results_depend_on --offensive-words "$(cksum <"$offensive_words")"
 }
 
 # declare_offensive_words VOCABULARY: only the first call of a job declares anything.

@@ -137,7 +137,6 @@ record_ngrams_settings() {
     [[ -z $exclude_words ]] || setting exclude_words "$exclude_words"
     record_vocabulary_settings
     record_offensive_words
-    copy_if_pipe exclude_words
     results_depend_on "$order" "$text_settings" "$smoothing" "$discount" "$max_followers" "$min_ngram_count" \
         "$min_bigram_count" "$letter_case" "$max_size" "${exclude_words:+$(cksum <"$exclude_words")}"
 }
