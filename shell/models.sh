@@ -141,7 +141,7 @@ declare_exclusion_in() {
 # normalize, but under $counts_home. It applies the vocabulary's flags and --exclude-words if
 # $shapes_counts is true, and always the directory's own excluded words.
 declare_counts_of() {
-    local number=$1 home=$counts_home smoothing discount excluded_count offensive_count shard level
+    local number=$1 home=$counts_home smoothing discount excluded_count offensive_count shard
     local -a runs=() outputs sources=() arguments=() lists=() own_list=()
     read -r _ order INPUT_BYTES _ smoothing discount excluded_count offensive_count max_followers \
         min_bigram_count <<<"${model_facts[number]}"
@@ -162,10 +162,7 @@ declare_counts_of() {
         --out "$home"{vocabulary,maps,excluded.txt,offensive.txt} "${runs[@]}" \
         -- import-database "${arguments[@]}" --shards "$SHARDS" --output "$home."
     for shard in "${!runs[@]}"; do
-        outputs=()
-        for ((level = 2; level <= order; level++)); do
-            outputs+=("${shard_prefixes[shard]}.$level")
-        done
+        list_order_files outputs "${shard_prefixes[shard]}" 2 "$order"
         shard_files+=("${outputs[@]}")
         task "reconcile-$number-$shard" --stage import --remote --repeatable "${memory[@]}" \
             --in "$home"{vocabulary,maps} "${runs[shard]}" --out "${shard_prefixes[shard]}.1" "${outputs[@]}" \

@@ -23,20 +23,11 @@ budget_check() {
         usage_error '--max-ngrams trims the ARPA file and the pack; add --arpa FILE or --pack FILE'
 }
 
-# tree_files_of PREFIX ORDER: sets the array `files`.
-tree_files_of() {
-    local level
-    files=()
-    for ((level = 1; level <= $2; level++)); do
-        files+=("$1.$level")
-    done
-}
-
 # declare_expected_counts NAME MOST_NGRAMS: leaves their files in the array `files`.
 declare_expected_counts() {
     local level earlier=()
     for ((level = source_order < 2 ? 1 : 2; level <= source_order; level++)); do
-        tree_files_of "$1/expected-$level" "$level"
+        list_order_files files "$1/expected-$level" 1 "$level"
         task "$1-expect-$level" --stage score --in "${source_files[@]}" "${earlier[@]}" \
             --out "${files[@]}" "${memory[@]}" -- expect-counts "${source_flags[@]}" --max-ngrams "$2" \
             --order "$level" --output "$1/expected-$level" ${earlier:+--earlier} "${earlier[@]}"
@@ -71,12 +62,12 @@ declare_ranking() {
         source_order=$order source_files=(vocabulary totals)
         source_flags=(--vocabulary vocabulary --totals totals --tokenizer "$text_settings")
         for part in "${!shard_prefixes[@]}"; do
-            tree_files_of "${shard_prefixes[part]}" "$source_order"
-            declare_candidates "$name" "$part" "${files[@]:1}" "${excluded_file[@]}" --remote \
+            list_order_files files "${shard_prefixes[part]}" 2 "$source_order"
+            declare_candidates "$name" "$part" "${files[@]}" "${excluded_file[@]}" --remote \
                 "${find[@]}" --input "${shard_prefixes[part]}" "${excluded_flag[@]}" "${prune_flag[@]}"
         done
     fi
-    tree_files_of "$name/ranked" "$source_order"
+    list_order_files files "$name/ranked" 1 "$source_order"
     ranked_files=("${files[@]}" "$name/ranked.priorities")
     task "$name-rank" --stage score --out "${ranked_files[@]}" "${memory[@]}" \
         --in "${source_files[@]}" "${candidates[@]/%/.tree}" "${candidates[@]/%/.priorities}" \

@@ -52,6 +52,16 @@ counts_are_trimmed() {
     ((${#excluded_file[@]})) || [[ ${#prune_flag[@]} != 0 && ${prune_flag[-1]} != 0 ]]
 }
 
+# list_order_files ARRAY PREFIX FIRST LAST: sets the array to PREFIX.FIRST ... PREFIX.LAST.
+list_order_files() {
+    local -n _order_files=$1
+    local level
+    _order_files=()
+    for ((level = $3; level <= $4; level++)); do
+        _order_files+=("$2.$level")
+    done
+}
+
 # part_files_of PREFIX ORDER PART: sets the array `files`. Part 0 has the words too.
 part_files_of() {
     local level
@@ -82,14 +92,11 @@ use_description() {
 # declare_description_of_counts PREFIX ORDER ARGUMENT...: each shard becomes a part. The array
 # `inputs` has any further work files that the arguments name.
 declare_description_of_counts() {
-    local prefix=$1 top=$2 part level
+    local prefix=$1 top=$2 part
     local -a files counts
     shift 2
     for part in "${!shard_prefixes[@]}"; do
-        counts=()
-        for ((level = 2; level <= top; level++)); do
-            counts+=("${shard_prefixes[part]}.$level")
-        done
+        list_order_files counts "${shard_prefixes[part]}" 2 "$top"
         part_files_of "$prefix" "$top" "$part"
         task "describe-${prefix##*/}-$part" --stage score --remote --repeatable --out "${files[@]}" \
             --in "$counts_home"{vocabulary,totals} "${counts[@]}" "${inputs[@]}" "${memory[@]}" \

@@ -95,7 +95,7 @@ declare_borders() {
 }
 
 declare_reconcile_tasks() {
-    local shard level bytes
+    local shard bytes
     local -a word_files=("${chunk_prefixes[@]/%/.words}") runs outputs share remote=(--remote)
     $file_per_shard || [[ -z $HOSTS_FILE ]] || remote=()
     declare_vocabulary merge-vocabulary reconcile vocabulary runs/maps
@@ -104,10 +104,7 @@ declare_reconcile_tasks() {
     for shard in "${shard_numbers[@]}"; do
         runs=("${chunk_prefixes[@]/%/.0000}") share=(--shard "$((10#$shard))" --shards "$SHARDS")
         ! $file_per_shard || runs=("${chunk_prefixes[@]/%/.$shard}") share=()
-        outputs=()
-        for ((level = 2; level <= order; level++)); do
-            outputs+=("shards/$shard.$level")
-        done
+        list_order_files outputs "shards/$shard" 2 "$order"
         shard_files+=("${outputs[@]}")
         task "reconcile-$shard" --stage reconcile "${remote[@]}" --repeatable \
             --in vocabulary runs/maps "${borders_file[@]}" "${runs[@]}" \

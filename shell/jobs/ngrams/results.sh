@@ -45,15 +45,12 @@ tables_are_in_parts() {
 }
 
 declare_score_tasks() {
-    local shard level
+    local shard
     local -a counts fragments borders=()
     ! tables_are_in_parts || borders=(borders)
     for shard in "${shard_numbers[@]}"; do
-        counts=() fragments=()
-        for ((level = 2; level <= order; level++)); do
-            counts+=("shards/$shard.$level")
-            fragments+=("fragments/$shard.$level")
-        done
+        list_order_files counts "shards/$shard" 2 "$order"
+        list_order_files fragments "fragments/$shard" 2 "$order"
         [[ -z $max_size ]] || fragments+=("fragments/$shard.sizes")
         ! tables_are_in_parts || fragments+=("fragments/$shard.stretches")
         task "score-$shard" --stage score --remote \
