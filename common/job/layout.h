@@ -1,6 +1,6 @@
 /* The runner's own files. Its programs run in the work directory, so these paths are relative. */
-#ifndef RUNNER_GRAPH_LAYOUT_H
-#define RUNNER_GRAPH_LAYOUT_H
+#ifndef COMMON_JOB_LAYOUT_H
+#define COMMON_JOB_LAYOUT_H
 
 #define MARKER_DIRECTORY "markers"
 

@@ -1,7 +1,7 @@
 /* Lists of words that may hold any byte but NUL, such as file names. A record is the number of
  * its words, then the words, each ended by a NUL: what bash writes with printf '%s\0' $# "$@". */
-#ifndef RUNNER_GRAPH_RECORDS_H
-#define RUNNER_GRAPH_RECORDS_H
+#ifndef COMMON_JOB_RECORDS_H
+#define COMMON_JOB_RECORDS_H
 
 #include "common/buffer.h"
 #include "common/string_list.h"

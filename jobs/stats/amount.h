@@ -1,6 +1,6 @@
 /* Exact decimal numbers: whole multiples of 10^-20, below 10^18 in size. */
-#ifndef STATS_AMOUNT_H
-#define STATS_AMOUNT_H
+#ifndef JOBS_STATS_AMOUNT_H
+#define JOBS_STATS_AMOUNT_H
 
 #include "lib/base/bytes.h"
 

@@ -7,8 +7,8 @@
  *
  * Rows are decoded from their end. That gives the label's length and, from the same bytes, the
  * hash of its home, with no search for the separator. */
-#ifndef STATS_BATCH_H
-#define STATS_BATCH_H
+#ifndef JOBS_STATS_BATCH_H
+#define JOBS_STATS_BATCH_H
 
 #include "common/bit_set.h"
 #include "common/cpu.h"

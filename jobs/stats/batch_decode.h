@@ -7,8 +7,8 @@
  * `last` is always a digit, the point, a digit and the line end. `lead` holds the separator and
  * up to three bytes after it. The name's last eight bytes are spread over `lead`, `near` and `far`.
  */
-#ifndef STATS_BATCH_DECODE_H
-#define STATS_BATCH_DECODE_H
+#ifndef JOBS_STATS_BATCH_DECODE_H
+#define JOBS_STATS_BATCH_DECODE_H
 
 /* An intrinsic on lanes: the operators of C cover only the plainest ones. */
 #define APPLY(intrinsic, a, b) ((lanes)INTRINSIC(intrinsic)((vector)(a), (vector)(b)))

@@ -9,8 +9,8 @@
  *   decode_rows    values, label lengths and homes
  *   add_rows       compares each row with the head of the label at its home, and adds its value
  *   add_the_rest   long, stray and new labels */
-#ifndef STATS_BATCH_VECTOR_H
-#define STATS_BATCH_VECTOR_H
+#ifndef JOBS_STATS_BATCH_VECTOR_H
+#define JOBS_STATS_BATCH_VECTOR_H
 
 #define VECTOR_INLINE ALWAYS_INLINE VECTOR_TARGET
 /* Compiled apart, each pass has all the registers to itself. */

@@ -1,6 +1,6 @@
 /* Finds the two columns that count, by the user's flags. */
-#ifndef STATS_COLUMNS_H
-#define STATS_COLUMNS_H
+#ifndef JOBS_STATS_COLUMNS_H
+#define JOBS_STATS_COLUMNS_H
 
 #include "jobs/stats/dialect.h"
 

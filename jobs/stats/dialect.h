@@ -1,7 +1,7 @@
 /* How a file writes its rows, and where they begin. It follows from the file's first MiB alone, so
  * the tasks that share a file all find the same. */
-#ifndef STATS_DIALECT_H
-#define STATS_DIALECT_H
+#ifndef JOBS_STATS_DIALECT_H
+#define JOBS_STATS_DIALECT_H
 
 #include "jobs/stats/row.h"
 

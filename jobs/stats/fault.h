@@ -1,6 +1,6 @@
 /* Why a line is not a row. */
-#ifndef STATS_FAULT_H
-#define STATS_FAULT_H
+#ifndef JOBS_STATS_FAULT_H
+#define JOBS_STATS_FAULT_H
 
 #include "lib/base/bytes.h"
 

@@ -1,6 +1,6 @@
 /* Cuts text into lines, and a line into fields, as CSV does. */
-#ifndef STATS_FIELDS_H
-#define STATS_FIELDS_H
+#ifndef JOBS_STATS_FIELDS_H
+#define JOBS_STATS_FIELDS_H
 
 #include "lib/base/bytes.h"
 

@@ -9,8 +9,8 @@
  *
  * A stray is a label whose home another has too, such as one of the same length and ending. It
  * lies anywhere, and is found through an index by a hash of all its bytes. */
-#ifndef STATS_LABEL_CACHE_H
-#define STATS_LABEL_CACHE_H
+#ifndef JOBS_STATS_LABEL_CACHE_H
+#define JOBS_STATS_LABEL_CACHE_H
 
 #include "jobs/stats/row.h"
 #include "jobs/stats/tally_table.h"

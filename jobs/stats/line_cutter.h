@@ -1,7 +1,7 @@
 /* The fast path of wide tables and of unusual values: finds a line's end and its two fields that
  * count, 64 bytes at a step. */
-#ifndef STATS_LINE_CUTTER_H
-#define STATS_LINE_CUTTER_H
+#ifndef JOBS_STATS_LINE_CUTTER_H
+#define JOBS_STATS_LINE_CUTTER_H
 
 #include "common/cpu.h"
 #include "jobs/stats/row.h"

@@ -1,6 +1,6 @@
 /* Reads a value as people and programs write it: -12.5, 1.250,50, .5 or 5e-05. */
-#ifndef STATS_NUMBER_H
-#define STATS_NUMBER_H
+#ifndef JOBS_STATS_NUMBER_H
+#define JOBS_STATS_NUMBER_H
 
 #include "jobs/stats/fault.h"
 #include "jobs/stats/tally.h"

@@ -9,8 +9,8 @@
  *
  * Numbers are varints. An amount is twice its zigzag count of millionths or, where that will not
  * do, 1 and its 16 bytes. */
-#ifndef STATS_PART_H
-#define STATS_PART_H
+#ifndef JOBS_STATS_PART_H
+#define JOBS_STATS_PART_H
 
 #include "common/block_file.h"
 #include "jobs/stats/tally.h"

@@ -1,6 +1,6 @@
 /* Tells the lines above a table's first row, which are skipped, from bad rows, which are not. */
-#ifndef STATS_PREAMBLE_H
-#define STATS_PREAMBLE_H
+#ifndef JOBS_STATS_PREAMBLE_H
+#define JOBS_STATS_PREAMBLE_H
 
 #include "jobs/stats/dialect.h"
 

@@ -1,6 +1,6 @@
 /* The general parser, which defines what a row is. Every faster path must agree with it. */
-#ifndef STATS_ROW_H
-#define STATS_ROW_H
+#ifndef JOBS_STATS_ROW_H
+#define JOBS_STATS_ROW_H
 
 #include "jobs/stats/fields.h"
 #include "jobs/stats/number.h"

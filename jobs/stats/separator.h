@@ -1,6 +1,6 @@
 /* Finds the separator and the width of a table from its first lines. */
-#ifndef STATS_SEPARATOR_H
-#define STATS_SEPARATOR_H
+#ifndef JOBS_STATS_SEPARATOR_H
+#define JOBS_STATS_SEPARATOR_H
 
 #include "jobs/stats/row.h"
 

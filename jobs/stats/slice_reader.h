@@ -1,6 +1,6 @@
 /* Adds up the rows of slices: in batches where it can, and by the general parser elsewhere. */
-#ifndef STATS_SLICE_READER_H
-#define STATS_SLICE_READER_H
+#ifndef JOBS_STATS_SLICE_READER_H
+#define JOBS_STATS_SLICE_READER_H
 
 #include "common/mapped_file.h"
 #include "common/slice.h"

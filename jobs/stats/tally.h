@@ -1,6 +1,6 @@
 /* What is known of one name: the count, least, greatest and exact sum of its values. */
-#ifndef STATS_TALLY_H
-#define STATS_TALLY_H
+#ifndef JOBS_STATS_TALLY_H
+#define JOBS_STATS_TALLY_H
 
 #include "jobs/stats/amount.h"
 

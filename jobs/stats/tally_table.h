@@ -1,7 +1,7 @@
 /* The tally of every name, within a memory budget: a table that is full writes itself out as a
  * sorted run and starts again. */
-#ifndef STATS_TALLY_TABLE_H
-#define STATS_TALLY_TABLE_H
+#ifndef JOBS_STATS_TALLY_TABLE_H
+#define JOBS_STATS_TALLY_TABLE_H
 
 #include "jobs/stats/part.h"
 

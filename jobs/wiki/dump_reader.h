@@ -1,8 +1,8 @@
 /* Reads a MediaWiki XML export, and hands over the newest revision of each page in the namespace of
  * articles. Neighbouring <page> elements of one page count as one. It holds three texts at a time.
  */
-#ifndef WIKI_DUMP_READER_H
-#define WIKI_DUMP_READER_H
+#ifndef JOBS_WIKI_DUMP_READER_H
+#define JOBS_WIKI_DUMP_READER_H
 
 #include "jobs/wiki/wikitext/namespaces.h"
 

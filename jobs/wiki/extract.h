@@ -1,7 +1,7 @@
 /* Turns one piece of a dump into prose. A fault in the dump does not fail this step: the text of
  * the pages before it is kept, and the fault is recorded for join.h to judge. */
-#ifndef WIKI_EXTRACT_H
-#define WIKI_EXTRACT_H
+#ifndef JOBS_WIKI_EXTRACT_H
+#define JOBS_WIKI_EXTRACT_H
 
 #include "jobs/wiki/piece_input.h"
 

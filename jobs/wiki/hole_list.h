@@ -1,8 +1,8 @@
 /* The holes of clean.txt (wikitext/holes.h), and the text that a model is built from, in which they
  * part their two sides. The list is a block file (common/block_file.h) of one section of numbers:
  * each hole's distance in bytes from the one before. */
-#ifndef WIKI_HOLE_LIST_H
-#define WIKI_HOLE_LIST_H
+#ifndef JOBS_WIKI_HOLE_LIST_H
+#define JOBS_WIKI_HOLE_LIST_H
 
 #include "common/block_file.h"
 #include "jobs/wiki/wikitext/names.h"

@@ -1,8 +1,8 @@
 /* Joins the text of all pieces, in order, into one file. Of a dump with a fault, only the pages
  * before the first fault count, so the result does not depend on where the dump was cut.
  * Of a page that comes more than once, only the newest revision counts. */
-#ifndef WIKI_JOIN_H
-#define WIKI_JOIN_H
+#ifndef JOBS_WIKI_JOIN_H
+#define JOBS_WIKI_JOIN_H
 
 #include "common/options.h"
 

@@ -2,8 +2,8 @@
  * they lie: a block file (common/block_file.h) of one section, with a record for each page.
  *
  *   u64, u64  the page's key     varints  its time, its revision, whether it is an article */
-#ifndef WIKI_PAGE_LIST_H
-#define WIKI_PAGE_LIST_H
+#ifndef JOBS_WIKI_PAGE_LIST_H
+#define JOBS_WIKI_PAGE_LIST_H
 
 #include "common/block_file.h"
 #include "common/string_list.h"

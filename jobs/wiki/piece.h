@@ -1,8 +1,8 @@
 /* A piece is a run of whole pages of one dump, which one task turns into text. Every piece but the
  * first is read after the dump's prologue (all that stands before its first page, the siteinfo
  * above all), and every piece but the last is followed by a closing tag. */
-#ifndef WIKI_PIECE_H
-#define WIKI_PIECE_H
+#ifndef JOBS_WIKI_PIECE_H
+#define JOBS_WIKI_PIECE_H
 
 #include "common/buffer.h"
 #include "common/input/compression.h"

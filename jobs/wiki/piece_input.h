@@ -1,6 +1,6 @@
 /* Streams the XML of a piece out of its slice of a dump. */
-#ifndef WIKI_PIECE_INPUT_H
-#define WIKI_PIECE_INPUT_H
+#ifndef JOBS_WIKI_PIECE_INPUT_H
+#define JOBS_WIKI_PIECE_INPUT_H
 
 #include "common/input/bzip2/check.h"
 #include "jobs/wiki/piece.h"

@@ -4,8 +4,8 @@
  * of its holes, and each one's offset and name outcome   numbers: whether the piece is its dump's
  * first, and its last, the fault, pages, newlines, and the fields of its bzip2 check; texts: the
  * dump's name, the cause, the last whole page's title */
-#ifndef WIKI_PIECE_TEXT_H
-#define WIKI_PIECE_TEXT_H
+#ifndef JOBS_WIKI_PIECE_TEXT_H
+#define JOBS_WIKI_PIECE_TEXT_H
 
 #include "common/block_file.h"
 #include "common/input/bzip2/check.h"

@@ -1,6 +1,6 @@
 /* The user's rules for templates, as --templates names them. */
-#ifndef WIKI_RULES_FILE_H
-#define WIKI_RULES_FILE_H
+#ifndef JOBS_WIKI_RULES_FILE_H
+#define JOBS_WIKI_RULES_FILE_H
 
 #include "common/buffer.h"
 

@@ -3,8 +3,8 @@
  * dump in UTF-16, and one whose start shows a comment or CDATA, which could hide a page's tags.
  *
  * The plan is text: the line "spillgram-wiki-plan 1", then "OFFSET LENGTH PIECE" for each piece. */
-#ifndef WIKI_SPLIT_H
-#define WIKI_SPLIT_H
+#ifndef JOBS_WIKI_SPLIT_H
+#define JOBS_WIKI_SPLIT_H
 
 #include "jobs/wiki/piece.h"
 

@@ -1,7 +1,7 @@
 /* Expat, made safe for dumps. A DOCTYPE that could declare entities is refused, so none is expanded
  * and nothing external is loaded. No tag can fill the memory. */
-#ifndef WIKI_XML_STREAM_H
-#define WIKI_XML_STREAM_H
+#ifndef JOBS_WIKI_XML_STREAM_H
+#define JOBS_WIKI_XML_STREAM_H
 
 #include "common/buffer.h"
 

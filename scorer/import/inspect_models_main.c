@@ -1,8 +1,7 @@
 /* Tells convert and mix what they need to declare their tasks. The first line is the tokenizer's
  * settings that all models share. Then each has a line: its kind, its order, its size in bytes, its
  * letter case, and for a directory its smoothing, discount, numbers of excluded and of offensive
- * words,
- * --max-followers and --min-bigram-count. */
+ * words, --max-followers and --min-bigram-count. */
 #include "common/backoff/arpa_reader.h"
 #include "common/text/tokenizer.h"
 #include "scorer/import/kept_work.h"

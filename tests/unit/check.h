@@ -1,7 +1,7 @@
 /* The harness of the C tests. A test is a function whose name is its title; main() calls RUN() on
  * each and returns check_status(). */
-#ifndef TESTS_CHECK_H
-#define TESTS_CHECK_H
+#ifndef TESTS_UNIT_CHECK_H
+#define TESTS_UNIT_CHECK_H
 
 #include <stdbool.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* A seeded back-off model, as a plain sorted list that can be asked naively, and as a description.
  * Its n-grams are those that a random text repeats; its numbers are random and sum to nothing. */
-#ifndef TESTS_RANDOM_MODEL_H
-#define TESTS_RANDOM_MODEL_H
+#ifndef TESTS_UNIT_RANDOM_MODEL_H
+#define TESTS_UNIT_RANDOM_MODEL_H
 
 #include "common/backoff/contexts.h"
 #include "common/memory.h"

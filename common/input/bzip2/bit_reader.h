@@ -1,7 +1,7 @@
 /* Reads bits, the highest of each byte first. It never looks for the end: its user asks
  * bit_reader_is_past_end() at least every BZIP2_PADDING_BYTES / 2. */
-#ifndef BZIP2_BIT_READER_H
-#define BZIP2_BIT_READER_H
+#ifndef COMMON_INPUT_BZIP2_BIT_READER_H
+#define COMMON_INPUT_BZIP2_BIT_READER_H
 
 #include "lib/base/bytes.h"
 

@@ -5,8 +5,8 @@
  *   stream   "BZh", a digit, blocks, the end mark, a CRC of the blocks' CRCs, padding to a byte
  *
  * A block starts with a 48-bit mark. It has no length: only decoding it tells where it ends. */
-#ifndef BZIP2_BLOCKS_H
-#define BZIP2_BLOCKS_H
+#ifndef COMMON_INPUT_BZIP2_BLOCKS_H
+#define COMMON_INPUT_BZIP2_BLOCKS_H
 
 #include "common/input/bzip2/bit_reader.h"
 #include "common/input/bzip2/check.h"

@@ -1,7 +1,7 @@
 /* Each bzip2 stream ends in a CRC of its blocks' CRCs, which notices a lost or repeated block.
  * It only rotates and xors, so the parts of a file can be checked apart and then put together. */
-#ifndef BZIP2_CHECK_H
-#define BZIP2_CHECK_H
+#ifndef COMMON_INPUT_BZIP2_CHECK_H
+#define COMMON_INPUT_BZIP2_CHECK_H
 
 #include <stdbool.h>
 #include <stdint.h>

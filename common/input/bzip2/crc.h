@@ -1,6 +1,6 @@
 /* bzip2's CRC-32, which takes the highest bit of each byte first, unlike gzip's. */
-#ifndef BZIP2_CRC_H
-#define BZIP2_CRC_H
+#ifndef COMMON_INPUT_BZIP2_CRC_H
+#define COMMON_INPUT_BZIP2_CRC_H
 
 #include "lib/base/bytes.h"
 

@@ -5,8 +5,8 @@
  *
  * A 1 in that bit marks a "randomised" block, which bzip2 has not written since version 0.9.5, and
  * which is not read. */
-#ifndef BZIP2_DECODER_H
-#define BZIP2_DECODER_H
+#ifndef COMMON_INPUT_BZIP2_DECODER_H
+#define COMMON_INPUT_BZIP2_DECODER_H
 
 #include "common/buffer.h"
 #include "common/input/bzip2/blocks.h"

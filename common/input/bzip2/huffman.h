@@ -1,6 +1,6 @@
 /* One of a block's canonical Huffman codes. */
-#ifndef BZIP2_HUFFMAN_H
-#define BZIP2_HUFFMAN_H
+#ifndef COMMON_INPUT_BZIP2_HUFFMAN_H
+#define COMMON_INPUT_BZIP2_HUFFMAN_H
 
 #include "common/input/bzip2/bit_reader.h"
 

@@ -1,7 +1,7 @@
 /* A block stores the last column of the sorted rotations of its text (the Burrows-Wheeler
  * transform), coded by move-to-front, by runs of the front byte, and by up to six Huffman codes. */
-#ifndef BZIP2_LAST_COLUMN_H
-#define BZIP2_LAST_COLUMN_H
+#ifndef COMMON_INPUT_BZIP2_LAST_COLUMN_H
+#define COMMON_INPUT_BZIP2_LAST_COLUMN_H
 
 #include "common/input/bzip2/bit_reader.h"
 

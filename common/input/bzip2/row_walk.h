@@ -2,8 +2,8 @@
  * and the row of the byte before it. Followed one by one, these are cache misses that wait for
  * each other, and most of a usual decoder's time. So the walk is cut into legs at every
  * WALK_SPACING-th row; WALK_LANES legs are walked side by side, and then put in order. */
-#ifndef BZIP2_ROW_WALK_H
-#define BZIP2_ROW_WALK_H
+#ifndef COMMON_INPUT_BZIP2_ROW_WALK_H
+#define COMMON_INPUT_BZIP2_ROW_WALK_H
 
 #include "common/input/bzip2/last_column.h"
 

@@ -1,6 +1,6 @@
 /* Made-up place names, with the spread of lengths and scripts that real ones have. */
-#ifndef STATS_PLACE_NAME_H
-#define STATS_PLACE_NAME_H
+#ifndef JOBS_STATS_GENERATE_PLACE_NAME_H
+#define JOBS_STATS_GENERATE_PLACE_NAME_H
 
 #include "lib/base/bytes.h"
 

@@ -1,6 +1,6 @@
 /* The stations that `generate` draws its rows from. */
-#ifndef STATS_STATIONS_H
-#define STATS_STATIONS_H
+#ifndef JOBS_STATS_GENERATE_STATIONS_H
+#define JOBS_STATS_GENERATE_STATIONS_H
 
 #include "lib/base/bytes.h"
 

@@ -1,7 +1,7 @@
 /* Names are compared byte for byte. This finds two that a person would take for one, such as Oslo
  * and OSLO, among the first LOOKALIKE_NAMES. */
-#ifndef STATS_LOOKALIKES_H
-#define STATS_LOOKALIKES_H
+#ifndef JOBS_STATS_MERGE_LOOKALIKES_H
+#define JOBS_STATS_MERGE_LOOKALIKES_H
 
 #include "lib/base/bytes.h"
 

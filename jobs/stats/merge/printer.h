@@ -1,6 +1,6 @@
 /* Writes the result, one name after another, in one of the formats of docs/stats.md. */
-#ifndef STATS_PRINTER_H
-#define STATS_PRINTER_H
+#ifndef JOBS_STATS_MERGE_PRINTER_H
+#define JOBS_STATS_MERGE_PRINTER_H
 
 #include "common/text_writer.h"
 #include "jobs/stats/merge/lookalikes.h"

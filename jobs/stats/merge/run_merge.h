@@ -1,6 +1,6 @@
 /* Merges sorted runs into one stream in byte order of the names, adding up the tallies of each. */
-#ifndef STATS_RUN_MERGE_H
-#define STATS_RUN_MERGE_H
+#ifndef JOBS_STATS_MERGE_RUN_MERGE_H
+#define JOBS_STATS_MERGE_RUN_MERGE_H
 
 #include "jobs/stats/part.h"
 

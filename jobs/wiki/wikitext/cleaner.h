@@ -1,7 +1,7 @@
 /* Wikitext to prose, one paragraph or list item a line. A page passes through three steps, each
  * linear in its length and free of recursion: preprocess.h, prose.h and tidy.h. */
-#ifndef WIKI_CLEANER_H
-#define WIKI_CLEANER_H
+#ifndef JOBS_WIKI_WIKITEXT_CLEANER_H
+#define JOBS_WIKI_WIKITEXT_CLEANER_H
 
 #include "jobs/wiki/wikitext/namespaces.h"
 #include "jobs/wiki/wikitext/preprocess.h"

@@ -1,6 +1,6 @@
 /* HTML character references: &eacute; &#233; &#xE9; */
-#ifndef WIKI_ENTITIES_H
-#define WIKI_ENTITIES_H
+#ifndef JOBS_WIKI_WIKITEXT_ENTITIES_H
+#define JOBS_WIKI_WIKITEXT_ENTITIES_H
 
 #include "common/buffer.h"
 

@@ -1,7 +1,7 @@
 /* A hole is a place where the page shows words that the cleaner cannot give: those of an unknown
  * template, or a formula. The prose does not show it, so its place is kept beside the prose. */
-#ifndef WIKI_HOLES_H
-#define WIKI_HOLES_H
+#ifndef JOBS_WIKI_WIKITEXT_HOLES_H
+#define JOBS_WIKI_WIKITEXT_HOLES_H
 
 #include "common/buffer.h"
 

@@ -1,7 +1,7 @@
 /* Square brackets: [[internal|links]], [https://external links] and plain ones. Only a link's
  * start is consumed at once. Its label is then read like any text, up to the closing brackets. */
-#ifndef WIKI_LINKS_H
-#define WIKI_LINKS_H
+#ifndef JOBS_WIKI_WIKITEXT_LINKS_H
+#define JOBS_WIKI_WIKITEXT_LINKS_H
 
 #include "common/buffer.h"
 #include "jobs/wiki/wikitext/lookahead.h"

@@ -4,8 +4,8 @@
  * Telling the two apart can take a search to the end of the page. To stay linear, the searches
  * that fail share an allowance of a few times the page's length. Once that is spent, no search
  * goes past the next blank line. */
-#ifndef WIKI_LOOKAHEAD_H
-#define WIKI_LOOKAHEAD_H
+#ifndef JOBS_WIKI_WIKITEXT_LOOKAHEAD_H
+#define JOBS_WIKI_WIKITEXT_LOOKAHEAD_H
 
 #include "lib/base/bytes.h"
 

@@ -1,7 +1,7 @@
 /* The control bytes by which the cleaner's steps talk to each other, and the small tests on bytes
  * that they share. XML cannot hold these bytes, so no page does. */
-#ifndef WIKI_MARKS_H
-#define WIKI_MARKS_H
+#ifndef JOBS_WIKI_WIKITEXT_MARKS_H
+#define JOBS_WIKI_WIKITEXT_MARKS_H
 
 #include "lib/base/bytes.h"
 

@@ -1,7 +1,7 @@
 /* Tables of names as MediaWiki compares them: without regard to letter case, to white space around
  * them, or to the difference between spaces and underscores. */
-#ifndef WIKI_NAMES_H
-#define WIKI_NAMES_H
+#ifndef JOBS_WIKI_WIKITEXT_NAMES_H
+#define JOBS_WIKI_WIKITEXT_NAMES_H
 
 #include "common/buffer.h"
 

@@ -1,6 +1,6 @@
 /* What the part of a title or a link before its first colon means. */
-#ifndef WIKI_NAMESPACES_H
-#define WIKI_NAMESPACES_H
+#ifndef JOBS_WIKI_WIKITEXT_NAMESPACES_H
+#define JOBS_WIKI_WIKITEXT_NAMESPACES_H
 
 #include "jobs/wiki/wikitext/names.h"
 

@@ -1,7 +1,7 @@
 /* The cleaner's first step, which like MediaWiki's deals with comments, tags and templates before
  * any other markup is looked at. What comes out is wikitext without them, and with marks. */
-#ifndef WIKI_PREPROCESS_H
-#define WIKI_PREPROCESS_H
+#ifndef JOBS_WIKI_WIKITEXT_PREPROCESS_H
+#define JOBS_WIKI_WIKITEXT_PREPROCESS_H
 
 #include "jobs/wiki/wikitext/holes.h"
 #include "jobs/wiki/wikitext/templates.h"

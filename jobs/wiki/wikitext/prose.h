@@ -1,7 +1,7 @@
 /* The cleaner's second step: reads preprocessed wikitext line by line, drops what is not prose and
  * the markup within what is, and has each paragraph tidied. */
-#ifndef WIKI_PROSE_H
-#define WIKI_PROSE_H
+#ifndef JOBS_WIKI_WIKITEXT_PROSE_H
+#define JOBS_WIKI_WIKITEXT_PROSE_H
 
 #include "jobs/wiki/wikitext/holes.h"
 #include "jobs/wiki/wikitext/namespaces.h"

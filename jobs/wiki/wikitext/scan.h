@@ -1,6 +1,6 @@
 /* Finds the next byte that may be markup, 32 bytes at a step where the CPU can. */
-#ifndef WIKI_SCAN_H
-#define WIKI_SCAN_H
+#ifndef JOBS_WIKI_WIKITEXT_SCAN_H
+#define JOBS_WIKI_WIKITEXT_SCAN_H
 
 #include "common/buffer.h"
 

@@ -1,6 +1,6 @@
 /* The HTML and extension tags that MediaWiki knows. Anything else after a `<` is text. */
-#ifndef WIKI_TAGS_H
-#define WIKI_TAGS_H
+#ifndef JOBS_WIKI_WIKITEXT_TAGS_H
+#define JOBS_WIKI_WIKITEXT_TAGS_H
 
 #include "jobs/wiki/wikitext/lookahead.h"
 

@@ -1,7 +1,7 @@
 /* The rules for the templates of one wiki: those of jobs/wiki/templates.txt, which is built into
  * the program, then the user's. docs/wiki.md describes the format. */
-#ifndef WIKI_TEMPLATE_RULES_H
-#define WIKI_TEMPLATE_RULES_H
+#ifndef JOBS_WIKI_WIKITEXT_TEMPLATE_RULES_H
+#define JOBS_WIKI_WIKITEXT_TEMPLATE_RULES_H
 
 #include "jobs/wiki/wikitext/names.h"
 #include "jobs/wiki/wikitext/template_writers.h"

@@ -1,6 +1,6 @@
 /* The @functions of the rules, for templates that a pattern cannot describe. */
-#ifndef WIKI_TEMPLATE_WRITERS_H
-#define WIKI_TEMPLATE_WRITERS_H
+#ifndef JOBS_WIKI_WIKITEXT_TEMPLATE_WRITERS_H
+#define JOBS_WIKI_WIKITEXT_TEMPLATE_WRITERS_H
 
 #include "jobs/wiki/wikitext/templates.h"
 

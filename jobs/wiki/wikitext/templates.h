@@ -1,6 +1,6 @@
 /* The words that a template gives to its sentence. template_rules.h says which do. */
-#ifndef WIKI_TEMPLATES_H
-#define WIKI_TEMPLATES_H
+#ifndef JOBS_WIKI_WIKITEXT_TEMPLATES_H
+#define JOBS_WIKI_WIKITEXT_TEMPLATES_H
 
 #include "common/buffer.h"
 

@@ -1,8 +1,8 @@
 /* The cleaner's last step: evens out white space, and mends the punctuation around each gap that a
  * removal left. "Brennock (GAP; founded 1950)" becomes "Brennock (founded 1950)". Punctuation
  * that is not next to a gap stays as its author wrote it. */
-#ifndef WIKI_TIDY_H
-#define WIKI_TIDY_H
+#ifndef JOBS_WIKI_WIKITEXT_TIDY_H
+#define JOBS_WIKI_WIKITEXT_TIDY_H
 
 #include "jobs/wiki/wikitext/holes.h"
 

@@ -1,7 +1,7 @@
 /* The markup of wikis that convert between scripts: -{kept as it is}-, -{zh-cn:one;zh-tw:other}-
  * and -{H|a rule that shows nothing}-. */
-#ifndef WIKI_VARIANTS_H
-#define WIKI_VARIANTS_H
+#ifndef JOBS_WIKI_WIKITEXT_VARIANTS_H
+#define JOBS_WIKI_WIKITEXT_VARIANTS_H
 
 #include "lib/base/bytes.h"
 
