@@ -40,6 +40,9 @@ struct command_spec {
     struct string_list *operands; /* arguments that are no flags; NULL where none are taken */
 };
 
+/* Among the initializers of a command_spec, for an array of option_spec. */
+#define COMMAND_OPTIONS(array) .options = (array), .option_count = LENGTH_OF(array)
+
 /* Answers --help and --version itself, and exits with status 2 on a mistake. The lists that it
  * fills point into argv; keep them in static variables, since nothing frees them. */
 void options_parse(const struct command_spec *command, int argc, char **argv);

@@ -101,8 +101,7 @@ int main(int argc, char **argv)
         .summary = "Measures a model on text that it has not seen: perplexity, unknown words,\n"
                    "next-word accuracy and keystrokes saved.",
         .example = "spillgram eval --model out --input held-out.txt.xz",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
     };
     options_parse(&command, argc, argv);
     if (settings.encoding && !*settings.encoding)

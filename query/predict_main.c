@@ -141,8 +141,7 @@ int main(int argc, char **argv)
         .summary = "Prints the most probable next words after TEXT, each with its probability.\n"
                    "Without TEXT it answers each line of stdin; an empty line ends each answer.",
         .example = "spillgram predict --model out --top 3 --complete \"one of the w\"",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
         .operands = &flags.operands,
     };
     options_parse(&command, argc, argv);

@@ -85,8 +85,7 @@ int main(int argc, char **argv)
             "log10 probability and the perplexity of PHRASE as a sentence.\n"
             "Without PHRASE it answers each line of stdin; an empty line ends each answer.",
         .example = "spillgram prob --model out --order 2 \"this is a test\"",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
         .operands = &operands,
     };
     options_parse(&command, argc, argv);

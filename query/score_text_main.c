@@ -45,8 +45,7 @@ int main(int argc, char **argv)
                    "probability, tokens, unknown tokens and perplexity, with tabs between.\n"
                    "A number or a link costs what an unknown word costs.",
         .example = "spillgram score --model en.sgm --input web.jsonl.zst --max-perplexity 900",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
     };
     options_parse(&command, argc, argv);
     options_check_range("--workers", workers, 1, MAX_WORKERS);

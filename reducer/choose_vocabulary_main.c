@@ -17,8 +17,7 @@ int main(int argc, char **argv)
         .usage = "choose-vocabulary --output FILE [FLAGS]",
         .summary = "Chooses the words that are not counted as <unk>.",
         .example = "choose-vocabulary --seen survey/seen --vocab-size 64000 --output chosen",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     struct vocabulary seen = seen_path ? vocabulary_open(seen_path) : (struct vocabulary){0};
     struct word_collector collector = {.settings = text_settings_from(tokenizer, "--tokenizer"),

@@ -14,8 +14,7 @@ int main(int argc, char **argv)
         .usage = "cut-parts --vocabulary FILE --parts N --output FILE",
         .summary = "Cuts the vocabulary into the ranges by which big results are written in parts.",
         .example = "cut-parts --vocabulary vocabulary --parts 64 --output borders",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     options_check_range("--parts", part_count, 1, MAX_PARTS);
     struct vocabulary vocabulary = vocabulary_open(vocabulary_path);

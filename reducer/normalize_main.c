@@ -21,8 +21,7 @@ int main(int argc, char **argv)
         .usage = "normalize --shards PREFIX... --vocabulary FILE --output FILE [FLAGS]",
         .summary = "Works out the discounts and each word's unigram probability.",
         .example = "normalize --shards shards/0 shards/1 --vocabulary vocabulary --output totals",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     options_check_range("--order", settings.order, MIN_ORDER, MAX_ORDER);
     if (settings.discount <= 0 || settings.discount > 1)

@@ -26,8 +26,7 @@ int main(int argc, char **argv)
         .summary = "Works out the back-off model of the counts, for the exports.",
         .example = "describe-counts --vocabulary vocabulary --totals totals --shards shards/0 "
                    "--prune 0 1 --output model",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     options_check_range("--parts", part_count, 1, MAX_SHARDS);
     options_check_range("--part", part, 0, part_count - 1);

@@ -96,8 +96,7 @@ int main(int argc, char **argv)
         .summary = "Writes the settings that the queries need.",
         .example = "describe-model --vocabulary vocabulary --totals totals --shards shards/0 "
                    "--output model.json",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     suggestion_flags_check(&flags.suggestions);
     write_description(&flags);

@@ -21,8 +21,7 @@ int main(int argc, char **argv)
         .usage = "find-excluded --words FILE --vocabulary FILE --output FILE [FLAGS]",
         .summary = "Looks up the words that must never be suggested.",
         .example = "find-excluded --words rude.txt --vocabulary vocabulary --output excluded",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     struct vocabulary vocabulary = vocabulary_open(vocabulary_path);
     const struct list_tally tally = excluded_words_write(

@@ -44,8 +44,7 @@ static struct settings parse_settings(int argc, char **argv)
         .usage = "stats-count --slice PATH NAME OFFSET LENGTH... --output FILE [OPTION...]",
         .summary = "Adds up rows of name;value. Bad rows are recorded for stats-merge to report.",
         .example = "stats-count --slice rows.txt rows.txt 0 \"$(wc -c <rows.txt)\" --output part",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
     };
     options_parse(&command, argc, argv);
     if (delimiter)

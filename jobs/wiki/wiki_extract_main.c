@@ -25,8 +25,7 @@ int main(int argc, char **argv)
         .summary = "Turns one piece of a MediaWiki dump into prose.",
         .example = "wiki-extract --slice a.xml a.xml 0 5000 --piece 1,1,0,0,0,0 --prologue "
                    "a.prologue --output a.text",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
     };
     options_parse(&command, argc, argv);
     options_check_range("the number of --slice", slice.count, 1, 1);

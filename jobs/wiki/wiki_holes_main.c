@@ -14,8 +14,7 @@ int main(int argc, char **argv)
         .usage = "wiki-holes --text FILE --holes FILE --output FILE [--tokenizer NAME]",
         .summary = "Marks the holes in a wiki's prose, so that no n-gram joins their two sides.",
         .example = "wiki-holes --text clean.txt --holes holes --output marked.txt",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
     };
     options_parse(&command, argc, argv);
     hole_list_mark(holes, text, tokenizer, output);

@@ -18,8 +18,7 @@ int main(int argc, char **argv)
         .usage = "wiki-join --pieces FILE... --output FILE --holes FILE [--allow-partial]",
         .summary = "Joins the prose of the pieces of MediaWiki dumps, and reports a broken dump.",
         .example = "wiki-join --pieces a.text b.text --output clean.txt --holes holes",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
     };
     options_parse(&command, argc, argv);
     wiki_join(&join);

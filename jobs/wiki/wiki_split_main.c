@@ -23,8 +23,7 @@ int main(int argc, char **argv)
         .usage = "wiki-split --slice PATH NAME OFFSET LENGTH --plan FILE --prologue FILE",
         .summary = "Plans the pieces of a MediaWiki dump that wiki-extract can read side by side.",
         .example = "wiki-split --slice a.xml a.xml 0 90000000 --plan a.plan --prologue a.prologue",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
     };
     options_parse(&command, argc, argv);
     options_check_range("the number of --slice", dump.count, 1, 1);

@@ -35,8 +35,7 @@ int main(int argc, char **argv)
         .usage = "count --slice PATH NAME OFFSET LENGTH --output PREFIX [FLAGS]",
         .summary = "Counts the n-grams of some text into sorted runs, divided into shards.",
         .example = "count --slice a.txt a.txt 0 \"$(wc -c <a.txt)\" --output runs/0",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     options_check_range("--order", settings.order, MIN_ORDER, MAX_ORDER);
     options_check_range("--shards", settings.shard_count, 1, MAX_SHARDS);

@@ -37,8 +37,7 @@ int main(int argc, char **argv)
         .summary = "Lists the texts that need a plain copy before they are cut into chunks.\n"
                    "Without TEXT, their paths and names are on stdin, each ended by a NUL.",
         .example = "choose-copies --output copies --workers 8 corpus/*.gz",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
         .operands = &paths,
     };
     options_parse(&command, argc, argv);

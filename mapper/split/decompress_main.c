@@ -34,8 +34,7 @@ int main(int argc, char **argv)
         .summary = "Makes plain UTF-8 copies of files, which can be cut into chunks. Parquet\n"
                    "becomes CSV; any other format stays as it is.",
         .example = "decompress --slice book.gz book.gz 0 4096 --encoding latin1 --output book.txt",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
     };
     options_parse(&command, argc, argv);
     if (inputs.count != outputs.count)

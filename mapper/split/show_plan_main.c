@@ -18,8 +18,7 @@ int main(int argc, char **argv)
         .usage = "show-plan --plan FILE [--parts]",
         .summary = "Prints a plan's number of shards, then each chunk's bytes, one number a line.",
         .example = "show-plan --plan model/work/input/plan",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
     };
     options_parse(&command, argc, argv);
     struct chunk_plan plan = chunk_plan_read(path);

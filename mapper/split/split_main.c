@@ -26,8 +26,7 @@ int main(int argc, char **argv)
         .summary = "Plans how texts are cut into chunks of whole records. Without TEXT, their\n"
                    "paths and names are on stdin, each ended by a NUL. show-plan prints the plan.",
         .example = "split --output plan --workers 8 corpus.txt",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
         .operands = &paths,
     };
     options_parse(&command, argc, argv);

@@ -72,8 +72,7 @@ int main(int argc, char **argv)
             "its log10 probability as a sentence. 0 and 1 stay digits.\n"
             "Without DIGITS it answers each line of stdin; an empty line ends each answer.",
         .example = "spillgram mnemonic --model out --top 5 \"(722) 524-7386\"",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
         .operands = &operands,
     };
     options_parse(&command, argc, argv);

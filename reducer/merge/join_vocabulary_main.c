@@ -15,8 +15,7 @@ int main(int argc, char **argv)
         .usage = "join-vocabulary --words FILE... --parts FILE... --vocabulary FILE [FLAGS]",
         .summary = "Joins a vocabulary that was merged in parts.",
         .example = "join-vocabulary --words runs/*.words --parts words/0 words/1 --vocabulary all",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     join_vocabulary(&settings, &parts);
     if (settings.maps_path)

@@ -17,8 +17,7 @@ int main(int argc, char **argv)
         .usage = "merge-vocabulary --words FILE... --vocabulary FILE [FLAGS]",
         .summary = "Merges the words of all runs, and maps each run's word ids to the merged ones.",
         .example = "merge-vocabulary --words runs/*.words --vocabulary vocabulary --maps maps",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     options_check_range("--parts", settings.part_count, 0, MAX_PARTS);
     options_check_range("--part", settings.part, 0, max_u64(settings.part_count, 1) - 1);

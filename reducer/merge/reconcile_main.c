@@ -26,8 +26,7 @@ int main(int argc, char **argv)
             "Merges the sorted runs of one shard and derives the counts of the lower orders.",
         .example =
             "reconcile --runs runs/*.0000 --vocabulary vocabulary --maps maps --output shards/0",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     options_check_range("--order", settings.order, MIN_ORDER, MAX_ORDER);
     options_check_range("--shards", settings.shard_count, 1, MAX_SHARDS);

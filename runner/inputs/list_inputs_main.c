@@ -31,8 +31,7 @@ int main(int argc, char **argv)
         .usage = "list-inputs --names FILE --base-dir DIR --out-dir DIR [OPTION...]",
         .summary = "Finds and hashes a job's input files, and lists them in " INPUTS_PATH ".",
         .example = "list-inputs --names names --base-dir /data --out-dir /data/model",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
     };
     options_parse(&command, argc, argv);
     job_helper_start();

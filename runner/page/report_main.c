@@ -56,8 +56,7 @@ int main(int argc, char **argv)
             "Charts a finished job as one web page, DIR/" PAGE_NAME ", and prints its path.\n"
             "Several runs are overlaid and compared with the first; each DIR gets the page.",
         .example = "spillgram report before after",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
         .operands = &directories,
     };
     options_parse(&command, argc, argv);

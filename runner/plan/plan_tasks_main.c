@@ -39,8 +39,7 @@ int main(int argc, char **argv)
         .summary = "Decides which of the tasks declared in the current work directory must run,\n"
                    "and writes their number to " PENDING_PATH ".",
         .example = "plan-tasks --whole-job",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
     };
     options_parse(&command, argc, argv);
     options_check_range("--retries", retries, TRUST_CHECKED_FILES, TRUST_THIS_RUN);

@@ -14,8 +14,7 @@ int main(int argc, char **argv)
         .usage = "join-parts --receipts FILE... --output FILE",
         .summary = "Finishes a file that was written in parts, without copying them.",
         .example = "join-parts --receipts receipts/model.arpa.* --output results/model.arpa",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     struct content content = shared_file_join(path, &receipts);
     task_report_output_content(path, content.size_bytes, content.hash);

@@ -65,8 +65,7 @@ int main(int argc, char **argv)
         .summary = "Checks a host's version and opens a session there, which lasts until this\n"
                    "program is ended. Prints 'ready CORES SESSION', 'unreachable' or 'unfit'.",
         .example = "hold-host --name a --command 'ssh a spillgram serve-task'",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
     };
     options_parse(&command, argc, argv);
     helper_start();

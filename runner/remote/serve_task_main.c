@@ -52,8 +52,7 @@ int main(int argc, char **argv)
         .summary = "What a job with --hosts runs on each host. Without --session, it keeps a\n"
                    "directory for the job until stdin ends.",
         .example = "ssh HOST spillgram serve-task </dev/null | head -n 1",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
     };
     options_parse(&command, argc, argv);
     signal(SIGPIPE, SIG_IGN);

@@ -18,8 +18,7 @@ int main(int argc, char **argv)
             "Feeds the pending tasks of the current work directory to a back end, each as\n"
             "its inputs are made. Writes markers, shows progress and ends a job that stalls.",
         .example = "watch-tasks --queues -- parallel --ungroup --colsep ' ' run-task {1}",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
         .operands = &back_end,
     };
     options_parse(&command, argc, argv);

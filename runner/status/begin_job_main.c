@@ -27,8 +27,7 @@ int main(int argc, char **argv)
             "It runs in the work directory, and empties " RUN_DIRECTORY ".",
         .example = "begin-job --job stats --out-dir out --out-lock 10 --work-dir out/work "
                    "--work-lock 11 --stall-seconds 60",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
     };
     options_parse(&command, argc, argv);
     job_helper_start();

@@ -15,8 +15,7 @@ int main(int argc, char **argv)
         .usage = "end-job --out-dir DIR [--failure TEXT]",
         .summary = "Marks a running job as done or failed, and removes " RUN_DIRECTORY ".",
         .example = "end-job --out-dir out --failure 'ended by signal 15'",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
     };
     options_parse(&command, argc, argv);
     remove_tree(RUN_DIRECTORY);

@@ -34,8 +34,7 @@ int main(int argc, char **argv)
         .summary = "Tells whether the latest job in an output directory is running, done, failed\n"
                    "or stalled, with its stage, its progress and the time of its last output.",
         .example = "spillgram status model --json | jq -r .state",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
         .operands = &directories,
     };
     options_parse(&command, argc, argv);

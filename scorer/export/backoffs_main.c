@@ -17,8 +17,7 @@ int main(int argc, char **argv)
         .summary = "Works out the back-off weights of one order's n-grams, in the n-grams' order.",
         .example = "backoffs --vocabulary vocabulary --totals totals --shards shards/0 --order 1 "
                    "--output backoffs.1",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     struct merged_model model;
     merged_model_open(&model, &flags);

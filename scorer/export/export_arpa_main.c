@@ -18,8 +18,7 @@ int main(int argc, char **argv)
         .summary = "Writes the unpruned model of the counts in the ARPA format.",
         .example = "export-arpa --vocabulary vocabulary --totals totals --shards shards/0 "
                    "--backoffs backoffs.1 backoffs.2 --output model.arpa",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     struct merged_model model;
     merged_model_open(&model, &flags);

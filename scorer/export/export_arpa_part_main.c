@@ -60,8 +60,7 @@ int main(int argc, char **argv)
         .summary = "Measures one part of the unpruned ARPA file, or writes it at its place.",
         .example = "export-arpa-part --vocabulary vocabulary --totals totals --shards shards/0 "
                    "--borders borders --part 3 --backoffs backoffs/* --output sizes/3",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     struct merged_model model;
     merged_model_open(&model, &flags);

@@ -20,8 +20,7 @@ int main(int argc, char **argv)
         .summary = "Writes the counts of one order as sorted lines: the words, a tab, the count.",
         .example =
             "export-counts --vocabulary vocabulary --shards shards/0 --order 2 --output 2grams.tsv",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     options_check_range("--model-order", model_order, MIN_ORDER, MAX_ORDER);
     options_check_range("--order", order, 1, model_order);

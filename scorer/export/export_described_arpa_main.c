@@ -16,8 +16,7 @@ int main(int argc, char **argv)
         .usage = "export-described-arpa --description PREFIX --output FILE [FLAGS]",
         .summary = "Writes a described model in the ARPA format.",
         .example = "export-described-arpa --description described/model --output model.arpa",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     struct description description = description_open(prefix);
     struct text_writer out = export_file_create(&file);

@@ -24,8 +24,7 @@ int main(int argc, char **argv)
         .usage = "import-database --file FILE... --output DIR [FLAGS]",
         .summary = "Turns a model directory's counts back into a vocabulary and sorted runs.",
         .example = "import-database --file model/model.json model/counts.sqlite --output .",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     options_check_range("--shards", settings.shard_count, 1, MAX_SHARDS);
     char *path = format_string("%s", files.items[0]);

@@ -19,8 +19,7 @@ int main(int argc, char **argv)
         .usage = "import-model --model FILE --output PREFIX [FLAGS]",
         .summary = "Turns a model that is one file into a description, for the exports.",
         .example = "import-model --model lm.arpa.gz --output models/0/model",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     options_check_range("--parts", part_count, 1, MAX_SHARDS);
     settings.name = settings.name ? settings.name : settings.path;

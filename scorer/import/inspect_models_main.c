@@ -104,8 +104,7 @@ int main(int argc, char **argv)
         .usage = "inspect-models --model MODEL... [FLAGS]",
         .summary = "Prints the tokenizer that the models share, then each one's kind and order.",
         .example = "inspect-models --model model lm.arpa",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     struct shared_tokenizer shared = {tokenizer ? text_settings_from(tokenizer, "--tokenizer")
                                                 : text_settings_named("whitespace"),

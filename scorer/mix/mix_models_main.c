@@ -26,8 +26,7 @@ int main(int argc, char **argv)
         .summary = "Writes one part of the weighted mixture of back-off models.",
         .example =
             "mix-models --models books chat --weights 0.3 0.7 --tokenizer words --output mixed",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     if (prefixes.count > MAX_MODELS || weight_texts.count != prefixes.count)
         fail_usage("give at most %d models, and a weight for each", MAX_MODELS);

@@ -21,8 +21,7 @@ int main(int argc, char **argv)
         .usage = "trim-model --description PREFIX --chosen FILE --output PREFIX [FLAGS]",
         .summary = "Writes one part of a back-off model, closed to a vocabulary.",
         .example = "trim-model --description mixed --chosen chosen --output trimmed",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     struct description model = description_open(source);
     options_check_range("--part", part, 0, model.settings.part_count - 1);

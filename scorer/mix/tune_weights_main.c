@@ -42,8 +42,7 @@ int main(int argc, char **argv)
         .summary = "Finds the weights under which a mixture predicts a text best.",
         .example =
             "tune-weights --models books chat --text dev.txt --tokenizer words --output weights",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     options_check_range("the number of --models", prefixes.count, 1, MAX_MODELS);
     for (size_t i = 0; i < prefixes.count; i++)

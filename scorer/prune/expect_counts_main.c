@@ -19,8 +19,7 @@ int main(int argc, char **argv)
         .summary = "Works out how often a model's n-grams would occur in text that it wrote.",
         .example =
             "expect-counts --description model --order 3 --earlier two.1 two.2 --output three",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     struct prune_source source;
     options_check_range("--max-ngrams", most_ngrams, 1, UINT64_MAX);

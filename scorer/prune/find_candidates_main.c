@@ -38,8 +38,7 @@ int main(int argc, char **argv)
         .summary = "Works out what each n-gram gains over backing off.",
         .example = "find-candidates --vocabulary vocabulary --totals totals --input shards/0 "
                    "--max-ngrams 750000 --with-words --output candidates",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     settings.word_rule = word_rule_named(word_rule);
     settings.cutoffs = cutoffs_parse(thresholds);

@@ -22,8 +22,7 @@ int main(int argc, char **argv)
                    "they are given.",
         .example = "fit-pack --vocabulary vocabulary --totals totals --ranked ranked --size 5M "
                    "--output model.sgm",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     struct prune_source source;
     prune_source_open(&source, &flags);

@@ -17,8 +17,7 @@ int main(int argc, char **argv)
         .summary = "Estimates the back-off model of the most useful n-grams.",
         .example = "keep-ngrams --vocabulary vocabulary --totals totals --ranked ranked "
                    "--max-ngrams 750000 --output pruned",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     struct prune_source source;
     prune_source_open(&source, &flags);

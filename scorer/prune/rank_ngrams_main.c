@@ -17,8 +17,7 @@ int main(int argc, char **argv)
         .summary = "Ranks the n-grams so that each comes after its prefix and its suffix.",
         .example = "rank-ngrams --vocabulary vocabulary --totals totals --candidates candidates "
                    "--max-ngrams 750000 --output ranked",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     struct prune_source source;
     prune_source_open(&source, &flags);

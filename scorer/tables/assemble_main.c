@@ -41,8 +41,7 @@ int main(int argc, char **argv)
         .summary = "Merges the scored contexts of all shards into one JSON table.",
         .example = "assemble --vocabulary vocabulary --fragments fragments/*.3 --order 3 --output "
                    "trigrams.json",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     options_check_range("--order", settings.order, MIN_ORDER, MAX_TABLE_ORDER);
     options_check_range("--model-order", settings.model_order, MIN_ORDER, MAX_TABLE_ORDER);

@@ -16,8 +16,7 @@ int main(int argc, char **argv)
         .summary = "Finds the best followers of each context of one shard.",
         .example =
             "score --vocabulary vocabulary --totals totals --shards shards/0 --output fragments/0",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     suggestion_flags_check(&settings.suggestions);
     score_shard(&settings);

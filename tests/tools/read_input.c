@@ -38,8 +38,7 @@ int main(int argc, char **argv)
     const struct command_spec command = {.usage = "read_input [OPTION...] FILE...",
                                          .summary = "Prints what the reader makes of files.",
                                          .example = "read_input --print records a.jsonl.gz",
-                                         .options = options,
-                                         .option_count = LENGTH_OF(options),
+                                         COMMAND_OPTIONS(options),
                                          .operands = &paths};
     options_parse(&command, argc, argv);
     settings.whole_rows = strcmp(part, "raw") == 0;

@@ -32,8 +32,7 @@ static struct settings parse_settings(int argc, char **argv)
         .usage = "tokenize --input FILE [FLAG...]",
         .summary = "Prints the tokens of a text.",
         .example = "tokenize --input corpus.txt --tokenizer words-2,locale=fr",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
     };
     options_parse(&command, argc, argv);
     return settings;

@@ -97,8 +97,7 @@ int main(int argc, char **argv)
         .usage = "spillgram generate --rows N [--stations N|FILE] [--seed N]",
         .summary = "Writes rows of name;value for `stats` to stdout, with values from -100 to 100.",
         .example = "spillgram generate --rows 1000000 --stations 10000 > measurements.txt",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
     };
     options_parse(&command, argc, argv);
     struct station_list stations = choose_stations(stations_argument, &random);

@@ -119,8 +119,7 @@ int main(int argc, char **argv)
         .usage = "stats-merge --parts FILE... --output FILE [OPTION...]",
         .summary = "Merges the parts of stats-count into the min, mean and max of each name.",
         .example = "stats-merge --parts parts/0 parts/1 --output stats.txt",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
     };
     options_parse(&command, argc, argv);
     options_check_range("--decimals", decimals, 0, AMOUNT_MOST_PRINTED_PLACES);

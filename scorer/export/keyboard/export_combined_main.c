@@ -21,8 +21,7 @@ int main(int argc, char **argv)
         .usage = "export-combined --description PREFIX --output FILE [FLAGS]",
         .summary = "Writes the word list, with bigrams, that Android keyboards compile.",
         .example = "export-combined --description described/bigrams --output en.combined",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     options_check_range("--max-followers", settings.limits.max_followers, 1, INT64_MAX);
     if (!settings.listing.description)

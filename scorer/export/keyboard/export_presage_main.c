@@ -15,8 +15,7 @@ int main(int argc, char **argv)
                  "--output FILE",
         .summary = "Writes the database of Presage's n-gram predictor.",
         .example = "export-presage --vocabulary vocabulary --shards shards/0 --output en.db",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     options_check_range("--order", settings.order, MIN_ORDER, MAX_ORDER);
     if (settings.listing.vocabulary && !settings.shards.count)

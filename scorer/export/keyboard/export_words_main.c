@@ -9,8 +9,7 @@ int main(int argc, char **argv)
         .usage = "export-words (--description PREFIX | --vocabulary FILE) --output FILE [FLAGS]",
         .summary = "Writes each word and its count, commonest first.",
         .example = "export-words --vocabulary vocabulary --output words.tsv",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     words_tsv_write(&listing, &file);
     return 0;

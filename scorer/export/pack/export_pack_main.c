@@ -16,8 +16,7 @@ int main(int argc, char **argv)
         .usage = "export-pack --description PREFIX --output FILE",
         .summary = "Writes a back-off model as a pack.",
         .example = "export-pack --description work/backoff/model --bits 6 --output model.sgm",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     struct description description = description_open(prefix);
     struct pack_shape shape = pack_flags_settle(&flags);

@@ -15,8 +15,7 @@ int main(int argc, char **argv)
         .usage = "join-pack --parts FILE... --output FILE",
         .summary = "Joins a pack whose orders were written side by side.",
         .example = "join-pack --parts pack/1 pack/2 pack/3 --output model.sgm",
-        .options = options,
-        .option_count = LENGTH_OF(options)};
+        COMMAND_OPTIONS(options)};
     options_parse(&command, argc, argv);
     if (parts.count > SPILLGRAM_MAX_ORDER)
         fail_usage("a pack has at most %d parts", SPILLGRAM_MAX_ORDER);

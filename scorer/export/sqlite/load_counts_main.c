@@ -23,8 +23,7 @@ int main(int argc, char **argv)
         .summary = "Writes the words and the counts of merged shards as an SQLite database.",
         .example = "load-counts --vocabulary vocabulary --shards shard0 shard1 --order 3 "
                    "--output counts.sqlite",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
     };
     options_parse(&command, argc, argv);
     options_check_range("--order", order, MIN_ORDER, MAX_TABLE_ORDER);

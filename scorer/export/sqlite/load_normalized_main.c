@@ -18,8 +18,7 @@ int main(int argc, char **argv)
         .summary = "Writes what queries need beside the counts as an SQLite database.",
         .example = "load-normalized --vocabulary vocabulary --totals totals --shards shard0 shard1 "
                    "--tokenizer words --output normalized.sqlite",
-        .options = options,
-        .option_count = LENGTH_OF(options),
+        COMMAND_OPTIONS(options),
     };
     options_parse(&command, argc, argv);
 
