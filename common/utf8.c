@@ -6,15 +6,10 @@ enum {
     QUOTED_BYTES = 40,
 };
 
-static bool starts_with(struct text text, const char *prefix)
-{
-    return text.length >= strlen(prefix) && memcmp(text.bytes, prefix, strlen(prefix)) == 0;
-}
-
 struct text utf8_without_bom(struct text text)
 {
-    return starts_with(text, "\xef\xbb\xbf") ? (struct text){text.bytes + 3, text.length - 3}
-                                             : text;
+    return text_starts_with(text, "\xef\xbb\xbf") ? (struct text){text.bytes + 3, text.length - 3}
+                                                  : text;
 }
 
 struct text utf8_quotable_start(struct text text)
@@ -27,7 +22,7 @@ struct text utf8_quotable_start(struct text text)
 
 const char *utf8_objection(struct text file_start)
 {
-    if (starts_with(file_start, "\xff\xfe") || starts_with(file_start, "\xfe\xff"))
+    if (text_starts_with(file_start, "\xff\xfe") || text_starts_with(file_start, "\xfe\xff"))
         return "it starts with a UTF-16 byte order mark";
     const char *bytes = file_start.bytes;
     size_t judged = min_u64(file_start.length, FILE_HEAD_BYTES), nuls = 0;

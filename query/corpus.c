@@ -1,5 +1,6 @@
 #include "query/corpus.h"
 
+#include "common/input/lines.h"
 #include "common/input/walk.h"
 #include "common/text/tokenizer.h"
 #include "common/utf8.h"
@@ -42,21 +43,13 @@ void corpus_check_start(const struct model *model, struct text start, const char
     tokenizer_check_encoding(model->text.kind, start, name);
 }
 
-static uint64_t count_line_ends(struct text text)
-{
-    uint64_t count = 0;
-    for (const char *at = text.bytes; (at = memchr(at, '\n', (size_t)(text_end(text) - at))); at++)
-        count++;
-    return count;
-}
-
 struct invalid_text corpus_find_invalid(const struct model *model, struct text text)
 {
     const uint64_t bytes = model->text.kind == TOKENIZER_LEGACY ? 0 : utf8_count_invalid(text);
     const char *at = text.bytes;
     while (bytes > 0 && utf8_next(&at, text_end(text)) != UTF8_INVALID)
         continue;
-    return (struct invalid_text){bytes, 1 + count_line_ends(text_between(text.bytes, at))};
+    return (struct invalid_text){bytes, 1 + lines_count(text_between(text.bytes, at), '\n')};
 }
 
 static void visit_file(struct model *model, struct input_reader *reader, token_visitor *visit,
@@ -68,7 +61,8 @@ static void visit_file(struct model *model, struct input_reader *reader, token_v
         if (block.at_file_start && model->text.kind != TOKENIZER_LEGACY)
             block.bytes = utf8_without_bom(block.bytes);
         const struct invalid_text invalid = corpus_find_invalid(model, block.bytes);
-        input_note_invalid(reader, count_line_ends(block.bytes), invalid.bytes, invalid.first_line);
+        input_note_invalid(reader, lines_count(block.bytes, '\n'), invalid.bytes,
+                           invalid.first_line);
         model_read(model, block.bytes, TEXT_WHOLE);
         for (const struct text_token *token; (token = model_next_token(model));) {
             visit(user, token);

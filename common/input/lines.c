@@ -39,11 +39,6 @@ struct text line_trimmed(struct text line)
     return line;
 }
 
-bool line_starts_with(struct text line, const char *prefix)
-{
-    return line.length >= strlen(prefix) && memcmp(line.bytes, prefix, strlen(prefix)) == 0;
-}
-
 bool line_is(struct text line, const char *word)
 {
     return line.length == strlen(word) && strncasecmp(line.bytes, word, line.length) == 0;

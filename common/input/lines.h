@@ -24,7 +24,6 @@ static inline struct text line_without_end(struct text line)
 
 /* Without white space at its edges, a BOM before it, or the Ctrl-Z with which DOS ends a file. */
 struct text line_trimmed(struct text line);
-bool line_starts_with(struct text line, const char *prefix);
 /* In any letter case. */
 bool line_is(struct text line, const char *word);
 /* The value of a line of digits alone, or UINT64_MAX. */

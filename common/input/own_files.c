@@ -54,7 +54,7 @@ static bool has_arpa_header(struct text rest)
 {
     while (rest.length > 0)
         if (line_is(line_trimmed(lines_take(&rest, '\n')), "\\data\\"))
-            return line_starts_with(line_trimmed(rest), "ngram ");
+            return text_starts_with(line_trimmed(rest), "ngram ");
     return false;
 }
 
@@ -78,10 +78,10 @@ static bool starts_as_model(const char *path)
     const struct text glance = line_trimmed((struct text){bytes, length > 0 ? (size_t)length : 0});
     struct text rest = glance, first = lines_take(&rest, '\n');
     return has_arpa_header(glance) ||
-           (line_starts_with(first, "dictionary=") &&
+           (text_starts_with(first, "dictionary=") &&
             memmem(first.bytes, first.length, ",locale=", 8)) ||
-           (line_starts_with(first, "SQLite format 3") && memchr(first.bytes, 0, first.length)) ||
-           line_starts_with(first, "\x89SGM");
+           (text_starts_with(first, "SQLite format 3") && memchr(first.bytes, 0, first.length)) ||
+           text_starts_with(first, "\x89SGM");
 }
 
 static bool has_entry(const char *directory, const char *name)
@@ -145,7 +145,7 @@ static enum file_origin origin_by_ledger(const struct own_directory *directory, 
     if (!directory->ledger || inside == real)
         return ORIGIN_USER;
     return json_object_get(directory->ledger, inside) ||
-                   line_starts_with(text_of(inside), MARKER_DIRECTORY "/")
+                   text_starts_with(text_of(inside), MARKER_DIRECTORY "/")
                ? ORIGIN_OURS
                : ORIGIN_WORK_DIRECTORY;
 }

@@ -97,7 +97,7 @@ static const char *conversion(const char *encoding)
 
 static bool is_copy(const char *path, const struct input_settings *settings)
 {
-    return settings->copies && line_starts_with(text_of(path), settings->copies);
+    return settings->copies && text_starts_with(text_of(path), settings->copies);
 }
 
 static void choose_source(struct input_reader *reader, const char *path)

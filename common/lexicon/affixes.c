@@ -83,10 +83,11 @@ char *affixes_encoding(struct text content)
         if (!text_equal(take_field(&line), text_of("SET")))
             continue;
         struct text name = take_field(&line);
-        if (starts_with(name, "microsoft-"))
+        if (text_starts_with(name, "microsoft-"))
             take_until(&name, "-");
-        return starts_with(name, "TIS620") ? format_string("TIS-620")
-                                           : format_string("%.*s", (int)name.length, name.bytes);
+        return text_starts_with(name, "TIS620")
+                   ? format_string("TIS-620")
+                   : format_string("%.*s", (int)name.length, name.bytes);
     }
     return NULL;
 }
@@ -193,7 +194,7 @@ static bool take_matches(struct text *condition, uint32_t character)
     if (first != '[')
         return first == '.' || first == character;
     struct text set = take_until(condition, "]");
-    bool is_negated = starts_with(set, "^"), is_member = false;
+    bool is_negated = text_starts_with(set, "^"), is_member = false;
     if (is_negated)
         take_character(&set);
     while (set.length)

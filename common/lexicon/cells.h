@@ -4,8 +4,6 @@
 
 #include "lib/base/bytes.h"
 
-#include <strings.h>
-
 static inline bool is_one_of(char byte, const char *bytes)
 {
     return byte && strchr(bytes, byte);
@@ -47,16 +45,6 @@ static inline bool consists_of(struct text text, const char *bytes)
 static inline bool is_whole_number(struct text text)
 {
     return consists_of(text, "0123456789");
-}
-
-static inline bool starts_with(struct text text, const char *prefix)
-{
-    return text.length >= strlen(prefix) && memcmp(text.bytes, prefix, strlen(prefix)) == 0;
-}
-
-static inline bool equals_in_any_case(struct text text, const char *ascii)
-{
-    return text.length == strlen(ascii) && strncasecmp(text.bytes, ascii, text.length) == 0;
 }
 
 #endif

@@ -1,6 +1,7 @@
 #include "common/lexicon/columns.h"
 
 #include "common/fail.h"
+#include "common/input/lines.h"
 #include "common/lexicon/cells.h"
 
 enum {
@@ -30,7 +31,7 @@ static bool is_comment(struct text line)
 {
     struct text rest = line, first = take_field(&rest);
     rest = without_blanks(rest);
-    return starts_with(line, ";;; ") || text_equal(line, text_of(";;;")) ||
+    return text_starts_with(line, ";;; ") || text_equal(line, text_of(";;;")) ||
            (consists_of(first, "#") && rest.length && !is_whole_number(rest) &&
             text_end(first)[0] == ' ');
 }
@@ -55,7 +56,7 @@ static struct text take_cell(struct text *line, const char *separator)
     if (!separator)
         return take_field(line);
     *line = without_blanks(*line);
-    if (!starts_with(*line, "\""))
+    if (!text_starts_with(*line, "\""))
         return without_blanks(take_until(line, separator));
     take_until(line, "\"");
     struct text cell = take_until(line, "\"");
@@ -101,7 +102,7 @@ static const char *find_separator(const struct sample *sample, enum tokenizer_ki
 
 static bool is_quoted_tsv(struct text line, struct text another)
 {
-    return line.length > 3 && starts_with(line, "\"") && starts_with(another, "\"") &&
+    return line.length > 3 && text_starts_with(line, "\"") && text_starts_with(another, "\"") &&
            memmem(line.bytes + 2, line.length - 2, "\"\t", 2);
 }
 
@@ -109,7 +110,7 @@ static bool names_words(struct text cell)
 {
     static const char *const names[] = {"word", "words", "token", "term", "lemma", "unigram"};
     for (size_t i = 0; i < LENGTH_OF(names); i++)
-        if (equals_in_any_case(cell, names[i]))
+        if (line_is(cell, names[i]))
             return true;
     return false;
 }
@@ -181,7 +182,7 @@ static bool is_marker(struct text word)
 {
     static const char *const markers[] = {"<s>", "</s>", "<unk>", "<skip>", "<eps>"};
     for (size_t i = 0; i < LENGTH_OF(markers); i++)
-        if (equals_in_any_case(word, markers[i]))
+        if (line_is(word, markers[i]))
             return true;
     return false;
 }

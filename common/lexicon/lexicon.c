@@ -37,7 +37,7 @@ static void add_entry(struct word_collector *collector, struct text line, struct
     for (stem->length = 0; at < end && *at != '\t' && (*at != '/' || at == line.bytes); at++) {
         if (*at == ' ' && end - at > 3 && at[3] == ':')
             break;
-        at += starts_with(text_between(at, end), "\\/");
+        at += text_starts_with(text_between(at, end), "\\/");
         buffer_put_byte(stem, *at);
     }
     struct text flags = text_between(at < end && *at == '/' ? at + 1 : end, end);
@@ -89,7 +89,7 @@ void lexicon_parse(struct word_collector *collector, struct text content, const 
         return;
     if (is_json(text_between(first_line.bytes, text_end(content))))
         fail("%s is JSON; write its words one a line, as jq -r 'keys[]' does", name);
-    if (starts_with(first_line, "dictionary="))
+    if (text_starts_with(first_line, "dictionary="))
         add_combined_words(collector);
     else if (affixes || is_hunspell(ahead, first_line))
         add_hunspell_words(collector, affixes);

@@ -112,7 +112,7 @@ static bool read_string(struct parser *parser, char *to, struct text *string)
 
 static bool take_word(struct parser *parser, const char *word)
 {
-    bool found = line_starts_with(text_between(parser->at, parser->end), word);
+    bool found = text_starts_with(text_between(parser->at, parser->end), word);
     parser->at += found ? strlen(word) : 0;
     return found;
 }

@@ -59,7 +59,7 @@ static bool starts_with_object(struct text head, char newline)
 {
     bool is_cut = head.length == FILE_HEAD_BYTES;
     struct text rest = line_trimmed(head), line = lines_take(&rest, newline);
-    return line_starts_with(line, "{") && ((is_cut && rest.length == 0) || jsonl_is_object(line));
+    return text_starts_with(line, "{") && ((is_cut && rest.length == 0) || jsonl_is_object(line));
 }
 
 static enum input_format evident_format(struct input_layout layout, struct text head)
@@ -67,7 +67,7 @@ static enum input_format evident_format(struct input_layout layout, struct text 
     if (starts_with_object(head, layout.newline))
         return FORMAT_JSONL;
     head.length = min_u64(head.length, GLANCE_BYTES);
-    if (line_starts_with(line_trimmed(head), "WARC/1."))
+    if (text_starts_with(line_trimmed(head), "WARC/1."))
         return FORMAT_WET;
     if (subrip_is_evident(head, layout.newline))
         return FORMAT_SRT;
@@ -87,7 +87,7 @@ static char *doubt_text(const struct input_layout *layout, struct text head, boo
         return format_string("%s is read as plain text, but looks like %s; if it is, give "
                              "--input-format %s",
                              name, formats[format]->title, formats[format]->name);
-    if (line_starts_with(start, "<") && memmem(start.bytes, start.length, "<mediawiki", 10))
+    if (text_starts_with(start, "<") && memmem(start.bytes, start.length, "<mediawiki", 10))
         return format_string("%s is read as plain text, but looks like a MediaWiki dump; if it is, "
                              "use spillgram wiki",
                              name);
@@ -140,7 +140,7 @@ void layout_settle(struct input_layout *layout, struct text head,
                    const struct input_settings *settings)
 {
     compression_refuse_archive(head, layout->name);
-    if (head.length > 4 && line_starts_with(head, "PAR1") && (uint8_t)head.bytes[4] == 0x15)
+    if (head.length > 4 && text_starts_with(head, "PAR1") && (uint8_t)head.bytes[4] == 0x15)
         fail("%s is Parquet; give --input-format parquet", layout->name);
     layout->skips_bad = settings->skip_bad;
     if (layout->format == FORMAT_PARQUET) {

@@ -17,7 +17,7 @@ static bool is_times(struct text line)
            strchr("0123456789:,. ", line.bytes[length]))
         length++;
     return memchr(line.bytes, ':', length) &&
-           line_starts_with(text_between(line.bytes + length, text_end(line)), "-->");
+           text_starts_with(text_between(line.bytes + length, text_end(line)), "-->");
 }
 
 static struct text take_line(struct text *lines, char newline)
@@ -105,7 +105,7 @@ static size_t dash_length(struct text line)
 {
     static const char *const dashes[] = {"-", "‐", "–", "—", "―"};
     for (size_t i = 0; i < LENGTH_OF(dashes); i++)
-        if (line_starts_with(line, dashes[i]))
+        if (text_starts_with(line, dashes[i]))
             return strlen(dashes[i]);
     return 0;
 }

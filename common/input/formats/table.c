@@ -103,7 +103,7 @@ static size_t copy_cell(const struct row_reader *row, char *to)
 
 static bool opens_quote(struct text cell)
 {
-    return line_starts_with(cell, "\"") && lines_count(cell, '"') % 2 == 1;
+    return text_starts_with(cell, "\"") && lines_count(cell, '"') % 2 == 1;
 }
 
 static struct extraction extract(const struct input_layout *layout, struct text record, char *text)

@@ -21,11 +21,11 @@ static struct text after_blank_lines(struct text text)
 static struct warc_record read_record(struct text bytes, char newline)
 {
     struct warc_record record = {.fault = "it does not start with " SIGNATURE};
-    if (!line_starts_with(line_trimmed(lines_take(&bytes, newline)), SIGNATURE))
+    if (!text_starts_with(line_trimmed(lines_take(&bytes, newline)), SIGNATURE))
         return record;
     uint64_t length = UINT64_MAX;
     for (struct text value; (value = line_trimmed(lines_take(&bytes, newline))).length > 0;) {
-        if (line_starts_with(value, SIGNATURE))
+        if (text_starts_with(value, SIGNATURE))
             return (struct warc_record){.fault = "its header is cut short"};
         struct text name = lines_take(&value, ':');
         if (line_is(name, "WARC-Type:"))
@@ -42,7 +42,7 @@ static struct warc_record read_record(struct text bytes, char newline)
     record.rest = after_blank_lines(text_between(text_end(record.body), text_end(bytes)));
     struct text rest = record.rest, next_line = lines_take(&rest, newline);
     record.needs_more = rest.length == 0;
-    if (next_line.length == 0 || line_starts_with(line_trimmed(next_line), SIGNATURE))
+    if (next_line.length == 0 || text_starts_with(line_trimmed(next_line), SIGNATURE))
         record.fault = NULL;
     return record;
 }
@@ -58,7 +58,7 @@ static size_t measure(const struct input_layout *layout, struct text bytes, bool
     struct text rest = bytes;
     do
         lines_take(&rest, layout->newline);
-    while (rest.length > 0 && !line_starts_with(rest, SIGNATURE));
+    while (rest.length > 0 && !text_starts_with(rest, SIGNATURE));
     return rest.length > 0 || are_last ? bytes.length - rest.length : 0;
 }
 
