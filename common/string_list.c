@@ -2,6 +2,7 @@
 
 #include "common/memory.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 void string_list_add(struct string_list *words, const char *word)
@@ -17,4 +18,11 @@ struct string_list string_list_of(const char *bytes, size_t length)
     for (size_t at = 0; at < length; at += strlen(bytes + at) + 1)
         string_list_add(&words, bytes + at);
     return words;
+}
+
+void string_list_free_all(struct string_list *words)
+{
+    for (size_t i = 0; i < words->count; i++)
+        free((char *)words->items[i]);
+    free(words->items);
 }

@@ -12,5 +12,7 @@ struct string_list {
 void string_list_add(struct string_list *words, const char *word);
 /* Of bytes that are just words, each ended by a NUL, with no counts. */
 struct string_list string_list_of(const char *bytes, size_t length);
+/* For a list whose strings were allocated for it: frees them too. */
+void string_list_free_all(struct string_list *words);
 
 #endif

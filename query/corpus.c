@@ -31,13 +31,6 @@ struct string_list corpus_list_files(const struct model *model, const struct str
     return paths;
 }
 
-void corpus_free_list(struct string_list *paths)
-{
-    for (size_t i = 0; i < paths->count; i++)
-        free((char *)paths->items[i]);
-    free(paths->items);
-}
-
 void corpus_check_start(const struct model *model, struct text start, const char *name)
 {
     tokenizer_check_encoding(model->text.kind, start, name);
@@ -84,5 +77,5 @@ void corpus_visit_tokens(struct model *model, const struct string_list *argument
         input_close_quietly(reader);
     }
     input_tally_warn(&tally, warning);
-    corpus_free_list(&paths);
+    string_list_free_all(&paths);
 }

@@ -15,7 +15,6 @@
 /* Walks directories, and leaves out the model's own results. */
 struct string_list corpus_list_files(const struct model *model,
                                      const struct string_list *arguments);
-void corpus_free_list(struct string_list *paths);
 
 /* Refuses a file whose first bytes are plainly not UTF-8. */
 void corpus_check_start(const struct model *model, struct text start, const char *name);

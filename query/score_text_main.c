@@ -58,7 +58,7 @@ int main(int argc, char **argv)
     warn_if_spam_passes(model, scoring.max_perplexity);
     scoring.paths = corpus_list_files(model, &inputs);
     scoring_run(model, &scoring);
-    corpus_free_list(&scoring.paths);
+    string_list_free_all(&scoring.paths);
     model_close(model);
     return EXIT_SUCCESS;
 }

@@ -149,7 +149,5 @@ void describe_task(const struct graph *graph, const struct task *task, const cha
         string_list_add(&record->outputs, graph_string(graph, task_output(graph, task, i)->path));
     task_record_write(record, record_path);
     task_record_free(record);
-    for (size_t i = 0; i < description.owned.count; i++)
-        free((char *)description.owned.items[i]);
-    free(description.owned.items);
+    string_list_free_all(&description.owned);
 }

@@ -269,8 +269,6 @@ struct ranked_ngrams ranked_ngrams_open(const struct prune_source *source, const
 
 void ranked_ngrams_close(struct ranked_ngrams *ranked)
 {
-    for (size_t i = 0; i < ranked->tree.count; i++)
-        free((void *)ranked->tree.items[i]);
-    free((void *)ranked->tree.items);
+    string_list_free_all(&ranked->tree);
     free(ranked->histogram);
 }

@@ -89,20 +89,13 @@ static struct string_list paths_with_suffix(struct string_list prefixes, const c
     return paths;
 }
 
-static void free_paths(struct string_list paths)
-{
-    for (size_t i = 0; i < paths.count; i++)
-        free((void *)paths.items[i]);
-    free((void *)paths.items);
-}
-
 static uint32_t least_priority_within(struct string_list candidates, uint64_t most_ngrams)
 {
     struct string_list paths = paths_with_suffix(candidates, "priorities");
     struct priority_histogram *histogram = priority_histogram_read(paths.items, paths.count);
     const uint32_t priority = cut_after(histogram, most_ngrams).priority;
     free(histogram);
-    free_paths(paths);
+    string_list_free_all(&paths);
     return priority;
 }
 
@@ -123,7 +116,7 @@ void rank_ngrams(const struct prune_source *source, struct string_list candidate
     tree_visit_files(&tree, shape,
                      (struct tree_visitor){raise_prefixes, raise_suffixes_and_write, &ranker});
     assert(!ranker.next_prefix);
-    free_paths(tree);
+    string_list_free_all(&tree);
     ngram_sorter_free(ranker.prefixes);
 
     char *path = format_string("%s.priorities", prefix);
