@@ -45,6 +45,12 @@ void block_writer_end_section(struct block_writer *writer);
 void block_writer_commit(struct block_writer *writer);
 struct output_file *block_writer_finish_scratch(struct block_writer *writer);
 
+static inline void block_writer_end_and_commit(struct block_writer *writer)
+{
+    block_writer_end_section(writer);
+    block_writer_commit(writer);
+}
+
 /* Returns where a record of at most `bytes` goes. The caller then sets `cursor` to its end. */
 static inline uint8_t *block_writer_reserve(struct block_writer *writer, size_t bytes)
 {

@@ -53,8 +53,7 @@ struct list_tally excluded_words_write(const char *path, struct string_list list
     for (word_id id = 1; id <= vocabulary->size; id++)
         if (bit_set_has(found, id) && !word_list_has(&list, vocabulary_word(vocabulary, id)))
             block_writer_put_text(&writer, vocabulary_word(vocabulary, id));
-    block_writer_end_section(&writer);
-    block_writer_commit(&writer);
+    block_writer_end_and_commit(&writer);
     const struct list_tally tally = {list.count, found_count};
     free(found);
     word_list_free(&list);

@@ -24,17 +24,6 @@ static char *part_path(const char *prefix, unsigned order, size_t part)
     return format_string("%s.%u.%zu", prefix, order, part);
 }
 
-static struct block_section part_section(const char *path, size_t number)
-{
-    size_t count;
-    struct block_section *sections = block_file_sections(path, &contexts_format, &count);
-    if (count != SECTION_COUNT)
-        fail_damaged(path, "it should have two sections");
-    struct block_section section = sections[number];
-    free(sections);
-    return section;
-}
-
 struct description_size description_size(const struct description *description, unsigned order)
 {
     if (order == 1)
@@ -42,7 +31,8 @@ struct description_size description_size(const struct description *description, 
     struct description_size size = {0};
     for (size_t part = 0; part < description->settings.part_count; part++) {
         char *path = part_path(description->prefix, order, part);
-        struct block_reader reader = block_reader_open(part_section(path, SIZE_SECTION));
+        struct block_reader reader = block_reader_open(
+            block_file_section(path, &contexts_format, SIZE_SECTION, SECTION_COUNT));
         size.ngrams += block_reader_get_number(&reader);
         size.contexts += block_reader_get_number(&reader);
         block_reader_close(&reader);
@@ -117,8 +107,7 @@ void context_writer_commit(struct context_writer *writer)
         block_writer_end_section(&out->blocks);
         block_writer_put_number(&out->blocks, out->size.ngrams);
         block_writer_put_number(&out->blocks, out->size.contexts);
-        block_writer_end_section(&out->blocks);
-        block_writer_commit(&out->blocks);
+        block_writer_end_and_commit(&out->blocks);
     }
     free(writer);
 }
@@ -169,7 +158,8 @@ struct context_reader *context_reader_open_parts(const struct description *descr
     for (size_t i = 0; i < count; i++) {
         struct waiting_part *part = &reader->parts[i];
         part->path = part_path(description->prefix, order, first + i);
-        part->blocks = block_reader_open(part_section(part->path, CONTEXTS_SECTION));
+        part->blocks = block_reader_open(
+            block_file_section(part->path, &contexts_format, CONTEXTS_SECTION, SECTION_COUNT));
         if (read_words(part, order - 1))
             merge_queue_add(&reader->queue, part, has_lower_pivot);
     }

@@ -45,8 +45,7 @@ void chunk_plan_write(const struct chunk_plan *plan, const char *path)
             block_writer_put_number(&writer, plan->pieces[i].plain_bytes);
         }
     }
-    block_writer_end_section(&writer);
-    block_writer_commit(&writer);
+    block_writer_end_and_commit(&writer);
 }
 
 struct chunk_plan chunk_plan_read(const char *path)

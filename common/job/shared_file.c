@@ -18,8 +18,7 @@ void stretch_sizes_write(const char *path, const uint64_t *sizes, size_t count)
     struct block_writer writer = block_writer_create(path, &sizes_format);
     for (size_t i = 0; i < count; i++)
         block_writer_put_number(&writer, sizes[i]);
-    block_writer_end_section(&writer);
-    block_writer_commit(&writer);
+    block_writer_end_and_commit(&writer);
 }
 
 uint64_t *stretch_sizes_read(const struct string_list *paths, size_t count)
@@ -151,8 +150,7 @@ struct text_writer shared_file_begin_stretch(struct shared_file *file, const uin
 void shared_file_commit(struct shared_file *file)
 {
     output_file_leave(file->file);
-    block_writer_end_section(&file->receipt);
-    block_writer_commit(&file->receipt);
+    block_writer_end_and_commit(&file->receipt);
     free(file);
 }
 

@@ -24,8 +24,7 @@ void part_borders_write(const char *path, const struct vocabulary *vocabulary, s
             passed += (double)weight_of(vocabulary, word++);
         block_writer_put_number(&writer, word);
     }
-    block_writer_end_section(&writer);
-    block_writer_commit(&writer);
+    block_writer_end_and_commit(&writer);
 }
 
 struct part_borders part_borders_read(const char *path)

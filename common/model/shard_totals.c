@@ -24,8 +24,7 @@ void shard_totals_write(const char *prefix, const struct shard_totals *totals)
         block_writer_put_number(&writer, totals->continuations[word]);
         previous = word;
     }
-    block_writer_end_section(&writer);
-    block_writer_commit(&writer);
+    block_writer_end_and_commit(&writer);
     free(path);
 }
 

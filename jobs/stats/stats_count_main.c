@@ -132,8 +132,7 @@ int main(int argc, char **argv)
         part_put_receipt(&part, &receipts[i]);
         receipt_free(&receipts[i]);
     }
-    block_writer_end_section(&part);
-    block_writer_commit(&part);
+    block_writer_end_and_commit(&part);
     task_report_print();
     free(receipts);
     free(settings.slices.items);

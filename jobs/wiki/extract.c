@@ -76,8 +76,7 @@ void wiki_extract(const struct piece_input *input, const char *prologue_path,
     struct dump_outcome dump = read_piece(&extraction, input, buffer_text(&prologue));
     struct piece_outcome outcome = {input->piece.is_first, input->piece.is_last,
                                     text_of(input->slice.name), dump, extraction.check};
-    block_writer_end_section(&extraction.pages);
-    block_writer_commit(&extraction.pages);
+    block_writer_end_and_commit(&extraction.pages);
     piece_text_commit(&extraction.writer, &outcome);
     task_report_add_total("xml_bytes", extraction.xml_bytes);
     dump_reader_free(extraction.reader);

@@ -88,8 +88,7 @@ static void report_names(const struct hole_list *list)
 
 void hole_list_commit(struct hole_list *list)
 {
-    block_writer_end_section(&list->writer);
-    block_writer_commit(&list->writer);
+    block_writer_end_and_commit(&list->writer);
     if (list->template_count > 0)
         qsort(list->templates, list->template_count, sizeof *list->templates, commonest_first);
     task_report_add_total("holes", list->count);

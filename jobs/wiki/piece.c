@@ -33,8 +33,7 @@ void piece_write_prologue(const char *path, struct text prologue)
 {
     struct block_writer writer = block_writer_create(path, &PROLOGUE_FORMAT);
     block_writer_put_text(&writer, prologue);
-    block_writer_end_section(&writer);
-    block_writer_commit(&writer);
+    block_writer_end_and_commit(&writer);
 }
 
 void piece_read_prologue(const char *path, struct buffer *prologue)

@@ -47,8 +47,7 @@ void piece_text_commit(struct block_writer *writer, const struct piece_outcome *
     block_writer_put_text(writer, outcome->dump_name);
     block_writer_put_text(writer, outcome->dump.cause);
     block_writer_put_text(writer, outcome->dump.last_title);
-    block_writer_end_section(writer);
-    block_writer_commit(writer);
+    block_writer_end_and_commit(writer);
 }
 
 static struct block_reader open_section(const char *path, enum section section)

@@ -113,7 +113,7 @@ static void finder_commit(struct finder *finder)
 {
     char *path = format_string("%s.priorities", finder->settings->prefix);
     priority_histogram_write(finder->histogram, path);
-    tree_file_commit(&finder->file);
+    block_writer_end_and_commit(&finder->file);
     free(path);
     free(finder->histogram);
     free(finder->word_priorities);

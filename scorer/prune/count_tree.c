@@ -129,12 +129,6 @@ void tree_file_put(struct block_writer *file, const struct tree_context *context
     }
 }
 
-void tree_file_commit(struct block_writer *file)
-{
-    block_writer_end_section(file);
-    block_writer_commit(file);
-}
-
 /* A file at its next context, whose words have been read. */
 struct tree_file {
     struct block_reader blocks;
@@ -231,7 +225,7 @@ struct tree_writer tree_writer_create(const char *prefix, unsigned order)
 void tree_writer_commit(struct tree_writer *writer)
 {
     for (unsigned length = 0; length < writer->order; length++)
-        tree_file_commit(&writer->files[length]);
+        block_writer_end_and_commit(&writer->files[length]);
 }
 
 void tree_writer_finish_scratch(struct tree_writer *writer)

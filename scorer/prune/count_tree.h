@@ -111,7 +111,6 @@ static inline struct tree_follower *tree_add_follower(struct tree_context *conte
 /* One file of a tree. A context without followers is left out. */
 struct block_writer tree_file_create(const char *path);
 void tree_file_put(struct block_writer *file, const struct tree_context *context);
-void tree_file_commit(struct block_writer *file);
 
 /* A tree in the files PREFIX.1 to PREFIX.ORDER, one for each order, so that a context may be
  * written after its children. */

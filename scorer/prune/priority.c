@@ -16,8 +16,7 @@ void priority_histogram_write(const struct priority_histogram *histogram, const 
                 block_writer_put_number(&writer, priority);
                 block_writer_put_number(&writer, histogram->ngrams[order][priority]);
             }
-    block_writer_end_section(&writer);
-    block_writer_commit(&writer);
+    block_writer_end_and_commit(&writer);
 }
 
 struct priority_histogram *priority_histogram_read(const char *const *paths, size_t count)

@@ -30,8 +30,7 @@ void priority_sizes_write(const char *path, const struct priority_sizes *sizes)
             block_writer_put_number(&writer, sizes->bytes[order][priority]);
         }
     }
-    block_writer_end_section(&writer);
-    block_writer_commit(&writer);
+    block_writer_end_and_commit(&writer);
 }
 
 static void add_file(struct priority_sizes *sizes, const char *path)

@@ -16,8 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct block_writer writer = block_writer_create("plan", &format);
     if (size)
         writer.cursor = mempcpy(block_writer_reserve(&writer, size), data, size);
-    block_writer_end_section(&writer);
-    block_writer_commit(&writer);
+    block_writer_end_and_commit(&writer);
 
     struct chunk_plan plan = {0};
     int status = fuzz_catch_exit(read_plan, &plan);
