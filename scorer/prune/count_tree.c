@@ -1,8 +1,8 @@
 #include "scorer/prune/count_tree.h"
 
 #include "common/memory.h"
+#include "common/merge_queue.h"
 #include "common/progress.h"
-#include "lib/base/heap.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -181,33 +181,28 @@ static bool comes_first(const void *a, const void *b)
 void tree_visit_files(const struct string_list *paths, struct tree_shape shape,
                       struct tree_visitor visitor)
 {
-    const struct heap_order by_context = {sizeof(struct tree_file *), comes_first};
     struct tree_file *files = allocate(paths->count, sizeof *files);
-    struct tree_file **heap = allocate(paths->count, by_context.item_bytes);
-    size_t waiting = 0;
+    struct merge_queue queue = {0};
     for (size_t i = 0; i < paths->count; i++) {
         files[i].blocks = block_reader_open(block_file_only_section(paths->items[i], &tree_format));
         if (read_words(&files[i], shape.order))
-            heap[waiting++] = &files[i];
+            merge_queue_add(&queue, &files[i], comes_first);
     }
-    heap_build(heap, waiting, by_context);
 
     struct tree_walk walk;
     tree_walk_open(&walk, shape, visitor);
-    for (uint64_t visited = 1; waiting; visited++) {
-        read_context(heap[0], &walk);
+    for (uint64_t visited = 1; queue.count; visited++) {
+        struct tree_file *least = merge_queue_first(&queue);
+        read_context(least, &walk);
         tree_walk_enter(&walk);
-        if (read_words(heap[0], shape.order))
-            heap_sink(heap, waiting, 0, by_context);
-        else
-            heap_pop(heap, waiting--, by_context);
+        merge_queue_settle(&queue, read_words(least, shape.order), comes_first);
         if (visited % CONTEXTS_PER_PROGRESS_TICK == 0)
             progress_tick();
     }
     tree_walk_close(&walk);
     for (size_t i = 0; i < paths->count; i++)
         block_reader_close(&files[i].blocks);
-    free(heap);
+    merge_queue_free(&queue);
     free(files);
 }
 
