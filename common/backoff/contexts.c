@@ -147,8 +147,8 @@ ALWAYS_INLINE bool read_words(struct waiting_part *part, unsigned length)
     return true;
 }
 
-struct context_reader *context_reader_open_parts(const struct description *description,
-                                                 unsigned order, size_t first, size_t count)
+static struct context_reader *context_reader_open_parts(const struct description *description,
+                                                        unsigned order, size_t first, size_t count)
 {
     struct context_reader *reader = allocate(1, sizeof *reader);
     reader->context.length = order - 1;

@@ -50,8 +50,6 @@ void context_writer_commit(struct context_writer *writer);
 struct context_reader;
 
 struct context_reader *context_reader_open(const struct description *description, unsigned order);
-struct context_reader *context_reader_open_parts(const struct description *description,
-                                                 unsigned order, size_t first, size_t count);
 /* The words of the context that comes next, or NULL. */
 const word_id *context_reader_peek(const struct context_reader *reader);
 /* NULL at the end. Valid until the next call. */

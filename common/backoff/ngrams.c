@@ -23,8 +23,6 @@ struct ngram_reader {
 
 static unsigned place_in_text(enum ngram_sequence sequence, unsigned order, unsigned key_place)
 {
-    if (sequence == IN_SUFFIX_ORDER)
-        return order - 1 - key_place;
     return sequence == IN_TEXT_ORDER || key_place == order - 1 ? key_place : order - 2 - key_place;
 }
 

@@ -9,7 +9,6 @@
 enum ngram_sequence {
     IN_CONTEXT_ORDER, /* by w3 w2 w1 w4; the cheapest */
     IN_TEXT_ORDER,    /* by w1 w2 w3 w4 */
-    IN_SUFFIX_ORDER,  /* by w4 w3 w2 w1 */
 };
 
 struct backoff_ngram {

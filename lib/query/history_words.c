@@ -124,8 +124,6 @@ static void change_weight(struct recent_words *recent, uint32_t slot, int64_t ch
 {
     recent->weights[slot] += (uint32_t)change;
     recent->total_weight += (uint64_t)change;
-    if (recent->words[slot].id == RECENT_NO_ID)
-        recent->new_words_weight += (uint64_t)change;
     if (recent->weights[slot] == 0)
         remove_word(recent, slot);
 }

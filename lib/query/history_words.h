@@ -56,7 +56,7 @@ struct recent_words {
     uint32_t *weights;
     uint32_t *sorted; /* the words' slots in byte order, then the free slots */
     size_t word_count, slot_count;
-    uint64_t total_weight, new_words_weight;
+    uint64_t total_weight;
     uint64_t context_count, ranking_count;
 };
 

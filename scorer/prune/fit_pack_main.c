@@ -27,7 +27,7 @@ int main(int argc, char **argv)
     struct prune_source source;
     prune_source_open(&source, &flags);
     budget.shape = pack_flags_settle(&shape_flags);
-    budget.chooses_bits = !shape_flags.bits && !shape_flags.backoff_bits;
+    budget.chooses_bits = !shape_flags.bits;
     struct ranked_ngrams ranked = ranked_ngrams_open(&source, ranked_prefix);
     pack_budget_write(&ranked, budget, path);
     ranked_ngrams_close(&ranked);

@@ -94,9 +94,9 @@ static void followers_of_any_number_are_read_back_and_found(void)
     CHECK(!backoff_walk_next(walk));
     backoff_walk_close(walk);
 
-    struct ngram_reader *reader = ngram_reader_open(&model, 2, IN_SUFFIX_ORDER, 0, "triangle");
-    for (word_id last = 1; last <= WORD_COUNT; last++) {
-        for (word_id first = last; first <= WORD_COUNT; first++) {
+    struct ngram_reader *reader = ngram_reader_open(&model, 2, IN_TEXT_ORDER, 0, "triangle");
+    for (word_id first = 1; first <= WORD_COUNT; first++) {
+        for (word_id last = 1; last <= first; last++) {
             const struct backoff_ngram *ngram = ngram_reader_next(reader);
             CHECK(ngram->words[0] == first && ngram->words[1] == last &&
                   ngram->probability == (float)last);

@@ -10,7 +10,7 @@
 struct pack_flags {
     const char *layout;
     struct string_list barred_paths;
-    uint64_t bits, backoff_bits;
+    uint64_t bits;
     bool shows_spellings;
     struct word_list barred;
 };
@@ -18,8 +18,7 @@ struct pack_flags {
 /* clang-format off */
 #define PACK_OPTIONS(flags) \
     {"--layout NAME", OPTION_TEXT, &(flags).layout, OPTIONAL, "small or fast (small)"}, \
-    {"--bits N", OPTION_NUMBER, &(flags).bits, OPTIONAL, "of a probability (8; 16 under fast)"}, \
-    {"--backoff-bits N", OPTION_NUMBER, &(flags).backoff_bits, OPTIONAL, "of a back-off (--bits)"}, \
+    {"--bits N", OPTION_NUMBER, &(flags).bits, OPTIONAL, "of each number (8; 16 under fast)"}, \
     {"--shows-spellings", OPTION_FLAG, &(flags).shows_spellings, OPTIONAL, \
      "suggest words in their usual spelling"}, \
     {"--barred FILE...", OPTION_LIST, &(flags).barred_paths, OPTIONAL, \
