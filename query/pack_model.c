@@ -1,6 +1,7 @@
 #include "query/pack_model.h"
 
 #include "common/memory.h"
+#include "common/pack/status.h"
 #include "lib/model/listing.h"
 #include "query/arpa_pack.h"
 
@@ -32,14 +33,6 @@ struct pack_model {
 static struct pack_model *pack_of(struct model *model)
 {
     return (struct pack_model *)model;
-}
-
-static void check(const char *path, spillgram_status status)
-{
-    if (status == SPILLGRAM_CANNOT_READ)
-        fail_errno("cannot read %s", path);
-    if (status != SPILLGRAM_OK)
-        fail("%s: %s", path, spillgram_status_message(status));
 }
 
 static word_id find(struct model *model, struct text word)
@@ -112,9 +105,10 @@ static struct suggestion_list suggest(struct model *model, const struct context 
         grow_array(self->predictions, &self->prediction_capacity, top, sizeof *self->predictions);
     self->list = grow_array(self->list, &self->list_capacity, top, sizeof *self->list);
     size_t count;
-    check(model->path,
-          spillgram_predict(self->pack, state_after(model, before, model->order), prefix.bytes,
-                            prefix.length, top, self->predictions, &count));
+    pack_check_status(model->path,
+                      spillgram_predict(self->pack, state_after(model, before, model->order),
+                                        prefix.bytes, prefix.length, top, self->predictions,
+                                        &count));
     for (size_t i = 0; i < count; i++)
         self->list[i] =
             (struct ranked_word){exp10(self->predictions[i].log10), self->predictions[i].word + 1};
@@ -139,9 +133,9 @@ static void score_texts(struct model *model, const char *const *texts, const siz
 {
     struct pack_model *self = pack_of(model);
     if (!self->session)
-        check(model->path, spillgram_session_create(self->pack, &self->session));
-    check(model->path, spillgram_score_texts(self->session, texts, lengths, count,
-                                             SPILLGRAM_SKIP_AS_UNKNOWN, scores));
+        pack_check_status(model->path, spillgram_session_create(self->pack, &self->session));
+    pack_check_status(model->path, spillgram_score_texts(self->session, texts, lengths, count,
+                                                         SPILLGRAM_SKIP_AS_UNKNOWN, scores));
 }
 
 static void close_pack(struct model *model)
@@ -201,7 +195,7 @@ struct model *pack_model_open(const struct model_request *request)
     spillgram_status status = spillgram_open(request->path, &pack);
     if (status == SPILLGRAM_NOT_A_PACK)
         return NULL;
-    check(request->path, status);
+    pack_check_status(request->path, status);
     return &wrap(pack, request->path, request->cache_bytes)->model;
 }
 
@@ -210,7 +204,7 @@ struct model *pack_model_from_arpa(const struct model_request *request,
 {
     const struct buffer built = arpa_pack_build(request->path, text);
     spillgram_model *pack;
-    check(request->path, spillgram_open_memory(built.bytes, built.length, &pack));
+    pack_check_status(request->path, spillgram_open_memory(built.bytes, built.length, &pack));
     struct pack_model *self = wrap(pack, request->path, request->cache_bytes);
     self->bytes = built.bytes;
     return &self->model;

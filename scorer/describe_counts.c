@@ -281,8 +281,7 @@ void describe_contexts(const struct merged_model *model, const struct cutoffs *c
         ids * (sizeof(word_id) + (order - 1) * sizeof(double) + sizeof(struct kept_follower) +
                sizeof(struct backoff_follower));
     if (needed_bytes > model->memory_bytes)
-        fail_needs_memory(needed_bytes, "a vocabulary of %u words needs %zu MB; raise --memory",
-                          model->vocabulary.size, (needed_bytes >> 20) + 1);
+        vocabulary_fail_needing(&model->vocabulary, needed_bytes, model->memory_bytes);
     struct describer describer = {.words = keep_words(model, cutoffs),
                                   .cutoffs = cutoffs,
                                   .order = order,

@@ -96,17 +96,12 @@ static void append_copy(void *context, struct text word)
     list->words[list->count++] = (struct text){copy, word.length};
 }
 
-static int compare_words(const void *a, const void *b)
-{
-    return text_compare(*(const struct text *)a, *(const struct text *)b);
-}
-
 struct word_list excluded_words_list(struct string_list paths)
 {
     struct word_list list = {0};
     for (size_t i = 0; i < paths.count; i++)
         excluded_words_visit(paths.items[i], append_copy, &list);
     if (list.count)
-        qsort(list.words, list.count, sizeof *list.words, compare_words);
+        qsort(list.words, list.count, sizeof *list.words, word_list_compare);
     return list;
 }

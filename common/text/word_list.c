@@ -136,7 +136,7 @@ void word_collector_end_file(struct word_collector *collector)
         *spelling_of(list->words[i]) = '\0';
 }
 
-static int compare_words(const void *a, const void *b)
+int word_list_compare(const void *a, const void *b)
 {
     return text_compare(*(const struct text *)a, *(const struct text *)b);
 }
@@ -213,7 +213,7 @@ struct word_list word_list_parse(struct text content, const char *name, enum tok
 
 bool word_list_has(const struct word_list *list, struct text word)
 {
-    return list->count && bsearch(&word, list->words, list->count, sizeof word, compare_words);
+    return list->count && bsearch(&word, list->words, list->count, sizeof word, word_list_compare);
 }
 
 struct text word_list_spelling(const struct word_list *list, size_t index)

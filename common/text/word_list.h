@@ -25,6 +25,8 @@ void word_list_free(struct word_list *list);
 
 /* What follows is for the readers of richer lists. */
 
+/* Of two of `words`, for qsort(). */
+int word_list_compare(const void *a, const void *b);
 /* The whole file as UTF-8, for the caller to free(). `encoding` may be NULL. */
 struct text word_list_load(const char *path, const char *encoding);
 

@@ -23,16 +23,16 @@ static const char *destination_of(const struct graph *graph, const struct file *
 
 static const char *const DATABASE_COMPANIONS[] = {"-wal", "-shm", "-journal"};
 
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat a_status, b_status;
-    return stat(a, &a_status) == 0 && stat(b, &b_status) == 0 && same_file(&a_status, &b_status);
-}
-
 static bool is_at(const struct stat *status, const char *path)
 {
     struct stat found;
     return stat(path, &found) == 0 && same_file(status, &found);
+}
+
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat status;
+    return stat(a, &status) == 0 && is_at(&status, b);
 }
 
 /* By its inode, since links and mounts give a file many paths. */

@@ -2,6 +2,7 @@
 
 #include "common/backoff/builder.h"
 #include "common/memory.h"
+#include "common/pack/status.h"
 #include "common/text/tokenizer.h"
 
 #include <stdlib.h>
@@ -10,10 +11,8 @@ spillgram_model *pack_open_to_list(const char *path, const char *name)
 {
     spillgram_model *pack;
     const spillgram_status status = spillgram_open(path, &pack);
-    if (status == SPILLGRAM_CANNOT_READ)
-        fail_errno("cannot read %s", name);
-    if (status != SPILLGRAM_OK && status != SPILLGRAM_NOT_A_PACK)
-        fail("%s: %s", name, spillgram_status_message(status));
+    if (status != SPILLGRAM_NOT_A_PACK)
+        pack_check_status(name, status);
     if (pack && !spillgram_can_suggest(pack))
         fail("%s has the fast layout, which keeps only hashes of its n-grams; give --model a small "
              "pack, or what this one was made from",
