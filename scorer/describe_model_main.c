@@ -2,16 +2,13 @@
  * databases so that changing one does not load those again. */
 #include "common/model/merged_model.h"
 #include "common/model/model_id.h"
+#include "common/model/model_json.h"
 #include "common/model/smoothing_names.h"
 #include "common/task_report.h"
 #include "scorer/excluded_words.h"
 #include "scorer/suggestion_flags.h"
 
 #include <stdlib.h>
-
-enum {
-    MODEL_JSON_VERSION = 1
-};
 
 struct description_flags {
     struct merged_model_flags model;

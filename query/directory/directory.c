@@ -33,13 +33,13 @@ static void open_files(struct directory *directory)
 {
     const char *path = directory->request.path;
     const int lock = results_lock_for_reading(path);
-    directory->settings = model_json_read(path);
+    directory->settings =
+        model_json_read(path, "or build one with: spillgram --input FILE --out-dir DIR");
     directory->counts = open_database(directory, "counts.sqlite", COUNTS_APPLICATION_ID);
     directory->normalized =
         open_database(directory, "normalized.sqlite", NORMALIZED_APPLICATION_ID);
     if (directory->request.wants_capped_tables && directory->settings.caps_tables)
-        directory->model.capped_tables =
-            capped_tables_open(path, (unsigned)directory->settings.order);
+        directory->model.capped_tables = capped_tables_open(path, directory->settings.order);
     if (lock >= 0)
         close(lock);
 }
@@ -74,6 +74,15 @@ static void read_discounts(struct directory *directory)
     sqlite3_finalize(row);
 }
 
+static void bar_listed(struct directory *directory, const json_t *words)
+{
+    for (size_t i = 0; i < json_array_size(words); i++) {
+        const char *word = json_string_value(json_array_get(words, i));
+        if (json_object_set_new(directory->barred_words, word, json_true()) == 0)
+            bit_set_add(directory->barred, words_find(&directory->model, text_of(word)));
+    }
+}
+
 static void bar_words(struct directory *directory)
 {
     struct model *model = &directory->model;
@@ -81,9 +90,9 @@ static void bar_words(struct directory *directory)
     const word_id markers[] = {model->start, model->end, model->unknown, model->skip};
     for (size_t i = 0; i < LENGTH_OF(markers); i++)
         bit_set_add(directory->barred, markers[i]);
-    json_t *words = directory->settings.barred_words;
-    for (void *at = json_object_iter(words); at; at = json_object_iter_next(words, at))
-        bit_set_add(directory->barred, words_find(model, text_of(json_object_iter_key(at))));
+    directory->barred_words = json_object();
+    bar_listed(directory, directory->settings.excluded_words);
+    bar_listed(directory, directory->settings.offensive_words);
 }
 
 static void count_words(struct directory *directory)
@@ -104,7 +113,7 @@ static bool is_barred(struct model *model, struct text word, word_id id)
         return bit_set_has(directory->barred, id);
     char buffer[TEXT_FOLDED_BYTES];
     word = spillgram_barred_form(directory->settings.text, word, buffer);
-    return json_object_getn(directory->settings.barred_words, word.bytes, word.length);
+    return json_object_getn(directory->barred_words, word.bytes, word.length);
 }
 
 static struct model *open_twin(struct model *model)
@@ -123,6 +132,7 @@ static void close_directory(struct model *model)
     database_close(&directory->normalized);
     capped_tables_close(model->capped_tables);
     model_json_free(&directory->settings);
+    json_decref(directory->barred_words);
     free(directory->barred);
     free(directory);
 }

@@ -4,14 +4,15 @@
 #define QUERY_DIRECTORY_DIRECTORY_H
 
 #include "common/database/connection.h"
+#include "common/model/model_json.h"
 #include "lib/model/smoothing.h"
-#include "query/directory/model_json.h"
 #include "query/model.h"
 
 struct directory {
     struct model model;
     struct model_request request;
     struct model_json settings;
+    json_t *barred_words; /* the excluded and the offensive ones, as an object's keys */
     enum smoothing smoothing;
     struct discounts discounts[MAX_TABLE_ORDER + 1][COUNT_KINDS]; /* by order */
     uint64_t *barred;         /* a bit set of the markers and of the words that model.json bars */

@@ -14,7 +14,8 @@
 
 struct importer {
     const struct database_import_settings *settings;
-    struct model_directory model;
+    struct model_json model;
+    bool has_database;
     struct database database; /* not open where the counts come from `work` */
     struct kept_work work;
     char *vocabulary_path;
@@ -62,7 +63,7 @@ static void copy_words(struct importer *importer)
 {
     const struct vocabulary *kept = &importer->work.vocabulary;
     struct vocabulary_writer writer = vocabulary_writer_create(importer->vocabulary_path);
-    if (importer->model.database_bytes)
+    if (importer->has_database)
         copy_database_words(importer, &writer);
     for (word_id id = 1; id <= kept->size; id++)
         vocabulary_writer_add(&writer, vocabulary_word(kept, id), vocabulary_spelling(kept, id),
@@ -225,7 +226,7 @@ static void write_runs(struct importer *importer)
         free(path);
     }
     for (unsigned order = MIN_ORDER; order <= importer->model.order; order++) {
-        (importer->model.database_bytes ? import_rows : import_shards)(importer, order);
+        (importer->has_database ? import_rows : import_shards)(importer, order);
         if (!importer->sorter)
             end_run(importer);
     }
@@ -255,7 +256,9 @@ void database_import(const struct database_import_settings *settings)
     const struct word_choice *choice = &settings->choice;
     struct importer importer = {.settings = settings,
                                 .model = model_directory_read(settings->directory)};
-    if (importer.model.database_bytes)
+    importer.has_database =
+        model_directory_database_bytes(settings->directory, &importer.model) > 0;
+    if (importer.has_database)
         importer.database = database_open(settings->directory, "counts.sqlite",
                                           COUNTS_APPLICATION_ID, importer.model.model_id);
     else
@@ -270,11 +273,11 @@ void database_import(const struct database_import_settings *settings)
     write_runs(&importer);
     write_maps(&importer);
     vocabulary_close(&importer.vocabulary);
-    if (importer.model.database_bytes)
+    if (importer.has_database)
         database_close(&importer.database);
     else
         kept_work_close(&importer.work);
-    model_directory_free(&importer.model);
+    model_json_free(&importer.model);
     free(importer.vocabulary_path);
     free(importer.new_ids);
 }

@@ -55,8 +55,8 @@ static uint64_t size_of_file(const char *path)
 
 static char *inspect_directory(const char *name, const char *path, struct shared_tokenizer *shared)
 {
-    struct model_directory model = model_directory_read(path);
-    uint64_t bytes = model.database_bytes;
+    struct model_json model = model_directory_read(path);
+    uint64_t bytes = model_directory_database_bytes(path, &model);
     if (bytes == 0) {
         struct kept_work work;
         kept_work_open(&work, path, &model);
@@ -64,12 +64,12 @@ static char *inspect_directory(const char *name, const char *path, struct shared
         kept_work_close(&work);
     }
     share_tokenizer(shared, model.text, name);
-    char *line = format_string(
-        "directory %u %" PRIu64 " %s %s %.15g %zu %zu %lld %lld", model.order, bytes,
-        strcmp(model.letter_case, "usual") == 0 ? "usual" : "lower", model.smoothing,
-        model.discount, json_array_size(model.excluded_words),
-        json_array_size(model.offensive_words), model.max_followers, model.min_bigram_count);
-    model_directory_free(&model);
+    char *line =
+        format_string("directory %u %" PRIu64 " %s %s %.15g %zu %zu %lld %lld", model.order, bytes,
+                      model.usual_case ? "usual" : "lower", model.smoothing, model.discount,
+                      json_array_size(model.excluded_words), json_array_size(model.offensive_words),
+                      model.max_followers, model.min_bigram_count);
+    model_json_free(&model);
     return line;
 }
 

@@ -32,8 +32,7 @@ static bool find_prefixes(const char *directory, glob_t *prefixes)
     return found;
 }
 
-void kept_work_open(struct kept_work *work, const char *directory,
-                    const struct model_directory *model)
+void kept_work_open(struct kept_work *work, const char *directory, const struct model_json *model)
 {
     char tokenizer[TEXT_SETTINGS_BYTES];
     work->vocabulary_path = format_string("%s/work/vocabulary", directory);

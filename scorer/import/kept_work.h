@@ -15,8 +15,7 @@ struct kept_work {
 };
 
 /* Fails unless the work is there, and is that of the model in model.json. */
-void kept_work_open(struct kept_work *work, const char *directory,
-                    const struct model_directory *model);
+void kept_work_open(struct kept_work *work, const char *directory, const struct model_json *model);
 /* The size of the shards' files of counts. */
 uint64_t kept_work_bytes(const struct kept_work *work);
 void kept_work_close(struct kept_work *work);
