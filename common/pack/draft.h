@@ -21,6 +21,19 @@ struct draft {
     struct bit_spool sections[PACK_MOST_SECTIONS];
 };
 
+enum draft_use {
+    FOR_ITS_SIZE,
+    FOR_ITS_BYTES
+};
+
+/* With empty sections. */
+struct draft *draft_create(const struct pack_shape *shape, unsigned order,
+                           struct pack_resources resources, enum draft_use use);
+/* With the sections that the shape asks for filled. */
+struct draft *draft_of(const struct description *description, const struct pack_shape *shape,
+                       struct pack_resources resources, enum draft_use use);
+void draft_free(struct draft *draft);
+
 /* A description numbers its words from 1. */
 static inline spillgram_word pack_word_of(word_id id)
 {
