@@ -54,7 +54,7 @@ static char *make_scratch(void)
     return path;
 }
 
-struct buffer arpa_pack_build(const char *path, const struct text_settings *text)
+struct buffer arpa_pack_build(const char *path, const struct text_settings *text, bool is_guessed)
 {
     char rules[TEXT_SETTINGS_BYTES];
     char *directory = make_scratch(), *prefix = format_string("%s/model", directory);
@@ -62,6 +62,7 @@ struct buffer arpa_pack_build(const char *path, const struct text_settings *text
                                           .tokenizer = spillgram_text_settings_format(text, rules),
                                           .prefix = prefix,
                                           .part_count = 1,
+                                          .is_tokenizer_guessed = is_guessed,
                                           .memory_bytes = SORT_MEMORY_BYTES});
 
     struct description description = description_open(prefix);

@@ -6,6 +6,6 @@
 #include "lib/text/settings.h"
 
 /* The caller frees the bytes. */
-struct buffer arpa_pack_build(const char *path, const struct text_settings *text);
+struct buffer arpa_pack_build(const char *path, const struct text_settings *text, bool is_guessed);
 
 #endif

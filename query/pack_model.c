@@ -202,7 +202,7 @@ struct model *pack_model_open(const struct model_request *request)
 struct model *pack_model_from_arpa(const struct model_request *request,
                                    const struct text_settings *text)
 {
-    const struct buffer built = arpa_pack_build(request->path, text);
+    const struct buffer built = arpa_pack_build(request->path, text, !request->tokenizer);
     spillgram_model *pack;
     pack_check_status(request->path, spillgram_open_memory(built.bytes, built.length, &pack));
     struct pack_model *self = wrap(pack, request->path, request->cache_bytes);

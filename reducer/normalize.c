@@ -35,7 +35,7 @@ static void set_discounts(const struct normalize_settings *settings, const struc
             task_report_add_warning(
                 "the text is too small or too repetitive to estimate the discounts of "
                 "order %u%s; using the fallback discounts 0.5, 1 and 1.5",
-                order, adjusted ? " for that order's own JSON file" : "");
+                order, adjusted ? " in its JSON table, if that is written" : "");
         const double *by_count = discounts[ADJUSTED_COUNTS].by_count;
         json_array_append_new(listed, json_pack("[fff]", by_count[1], by_count[2], by_count[3]));
     }

@@ -193,11 +193,13 @@ declare_description_of() {
         scratch "${shard_files[@]}"
         return
     fi
+    local -a guessed=()
+    [[ -n $tokenizer || $text_settings != whitespace* || -z $pack_path${tune_text-} ]] || guessed=(--guessed)
     read -r _ order INPUT_BYTES _ <<<"${model_facts[number]}"
     use_description "${counts_home}model$number" "$order" "$SHARDS"
     task "import-$number" --stage import --source --model "${model_paths[number]}" "${memory[@]}" \
         --out "${description_files[@]}" --tune "--name=${model_names[number]}" --estimate $((INPUT_BYTES / 3)) \
-        -- import-model --tokenizer "$text_settings" --parts "$SHARDS" --output "$description"
+        -- import-model --tokenizer "$text_settings" "${guessed[@]}" --parts "$SHARDS" --output "$description"
 }
 
 # Chooses among the words of the description in use, and sets $chosen_words.

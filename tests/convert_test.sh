@@ -200,6 +200,19 @@ test_an_arpa_file_is_closed_to_a_vocabulary() {
     expect_failure 1 lexicon convert text.arpa --vocab lexicon --arpa out.arpa
 }
 
+test_an_arpa_file_of_the_default_tokenizer_is_not_read_by_another_in_silence() {
+    echo 'Meet at 5 today' >text.txt
+    spillgram --quiet --input text.txt --out-dir model --no-sqlite --arpa m.arpa
+    { spillgram convert --model m.arpa --pack m.sgm && spillgram prob --model m.arpa Meet; } 2>stderr
+    expect_equal 2 "$(grep -c 'add --tokenizer words' stderr)"
+    {
+        spillgram convert --model m.arpa --arpa again.arpa
+        spillgram convert --model m.arpa --pack m.sgm --tokenizer whitespace
+        spillgram prob --model m.arpa --tokenizer words Meet
+    } 2>stderr
+    expect_no_text stderr 'add --tokenizer words'
+}
+
 test_a_pack_converts_back_to_its_model() {
     backoff prose 6 60 abcdef >text.txt
     build_arpa text --no-sqlite --pack small.sgm --pack-bits 16

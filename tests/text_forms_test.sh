@@ -104,6 +104,17 @@ test_the_flags_become_the_settings_that_a_model_records() {
     expect_failure 2 'need --tokenizer words' count model --legacy --emoji
 }
 
+test_a_list_of_excluded_words_may_be_a_spreadsheets_table() {
+    local list
+    echo 'an egg, an ice, a word, an ox' >text.txt
+    for list in 'egg\nox' '"egg"\r\n"ox"' 'egg,3\nox,1' 'word;kind\negg;rude\nox;rude\nice cream;rude' \
+        'Word\tCount\negg\t3\nice cream\t2\nox\t1' '1,"egg"\n2,"ox"' 'egg,\nox,'; do
+        printf '%b\n' "$list" >list.csv
+        count model --exclude-words list.csv --words-tsv words.tsv
+        expect_equal "$list: a an ice word" "$list: $(cut -f 1 words.tsv | sort | xargs)"
+    done
+}
+
 test_a_word_list_names_each_line_that_is_not_one_word() {
     echo 'an ice cream, an f, an egg' >text.txt
     printf 'egg\r\n\r\nice cream\r\nf*\r\ncaf\xe9\r\n' >list.txt

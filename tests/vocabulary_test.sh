@@ -79,6 +79,16 @@ test_a_phrase_in_a_plain_list_is_named_and_does_not_stand_for_its_first_word() {
     expect_text stderr "list.txt, line 2 is left out: 'old town'"
 }
 
+test_a_list_that_leaves_most_of_the_text_unknown_gets_a_warning() {
+    echo 'The old mill turns' >text.txt
+    echo the,old,mill >list.txt
+    expect_equal the "$(words_of list.txt 2>stderr)"
+    expect_text stderr "most of the text is <unk>: it has only 1 of the vocabulary's words"
+    printf '%s\n' the old >list.txt
+    expect_equal 'old the' "$(words_of list.txt 2>stderr)"
+    expect_no_text stderr 'most of the text'
+}
+
 test_under_whitespace_any_field_is_a_word() {
     echo ', a' >text.txt
     printf '%s\n' 1 1,000 '#' '##ing' , and/or A >list.txt

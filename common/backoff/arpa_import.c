@@ -147,6 +147,11 @@ uint64_t arpa_import(const struct import_settings *settings)
     struct arpa_reader *reader = arpa_reader_open(settings->path, settings->name);
     float *weights = import_words(reader, settings);
     struct description description = description_open(settings->prefix);
+    if (settings->is_tokenizer_guessed && description.vocabulary.skip != NO_WORD)
+        warning(
+            "%s has <skip>, so the words tokenizer seems to have built it, but text will be cut "
+            "at white space only; add --tokenizer words",
+            reader->name);
     const size_t index_bytes = (size_t)description.vocabulary.size * WORD_INDEX_BYTES_PER_WORD;
     struct builder *builder = builder_create((struct builder_settings){
         &description, reader->sizes,

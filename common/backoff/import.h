@@ -11,6 +11,7 @@ struct import_settings {
     const char *tokenizer; /* the settings to record for an ARPA file, which has none */
     const char *prefix;    /* of the description, and of scratch files */
     size_t part_count, memory_bytes;
+    bool is_tokenizer_guessed; /* the user named none, and text will be cut by it */
 };
 
 /* The path may be a pipe. A marker that the file lacks gets the probability 0. Returns how many

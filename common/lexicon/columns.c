@@ -216,3 +216,29 @@ void columns_add_words(struct word_collector *collector)
             word_collector_add(collector, word);
     }
 }
+
+static bool has_tabs(struct word_collector lines)
+{
+    size_t count = 0, with_tabs = 0;
+    for (struct text line; count < SAMPLE_LINES && next_line(&lines, &line); count++)
+        with_tabs += memchr(line.bytes, '\t', line.length) != NULL;
+    return 2 * with_tabs > count;
+}
+
+void columns_add_cells(struct word_collector *collector)
+{
+    const struct layout layout = find_layout(*collector);
+    const char *separator = layout.separator ? layout.separator : "\t";
+    const bool is_table = layout.separator || has_tabs(*collector);
+    struct text line;
+    for (bool is_first = true; word_collector_next_line(collector, &line); is_first = false) {
+        const struct text cell = split(line, separator).cells[is_table ? layout.word_column : 0];
+        const bool is_quoted = cell.length + 2 == line.length && text_starts_with(line, "\"");
+        const bool is_heading =
+            layout.has_named_columns || (layout.number_column == NO_COLUMN && names_words(cell));
+        if (collector->settings.kind == TOKENIZER_WHITESPACE || !(is_table || is_quoted))
+            word_collector_add(collector, line);
+        else if (!(is_table && is_first && is_heading))
+            word_collector_add(collector, cell.length ? cell : line);
+    }
+}

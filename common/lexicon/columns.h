@@ -7,5 +7,8 @@
 
 /* Adds the words of the collector's current file. */
 void columns_add_words(struct word_collector *collector);
+/* The same for a list of one word a line that may have been saved from a spreadsheet. Here a space
+ * parts no columns, so a phrase never stands for its first word. */
+void columns_add_cells(struct word_collector *collector);
 
 #endif

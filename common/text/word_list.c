@@ -2,6 +2,7 @@
 
 #include "common/buffer.h"
 #include "common/input/reader.h"
+#include "common/lexicon/columns.h"
 #include "common/progress.h"
 #include "common/utf8.h"
 
@@ -169,8 +170,7 @@ struct word_list word_collector_finish(struct word_collector *collector)
 static void add_lines(struct word_collector *collector, struct text content, const char *name)
 {
     word_collector_begin_file(collector, content, name);
-    for (struct text line; word_collector_next_line(collector, &line);)
-        word_collector_add(collector, line);
+    columns_add_cells(collector);
     word_collector_end_file(collector);
 }
 

@@ -12,8 +12,8 @@ struct word_list {
     size_t count, capacity;
 };
 
-/* One word a line. Fails on a file that is unreadable or not UTF-8. A line that is not one word is
- * left out, with a warning. The file may be a pipe. */
+/* One word a line, or a table. Fails on a file that is unreadable or not UTF-8. A line that is not
+ * one word is left out, with a warning. The file may be a pipe. */
 struct word_list word_list_open(const char *path, struct text_settings settings);
 struct word_list word_list_open_all(struct string_list paths, struct text_settings settings);
 /* The same for a list in memory, by a tokenizer's newest rules. */

@@ -6,6 +6,7 @@
 #include "reducer/merge/input_warnings.h"
 #include "reducer/merge/spelling_merger.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 /* Takes all the entries of the least word, which gets `id`. The spelling that is commonest inside
@@ -100,6 +101,10 @@ static void report(struct word_totals totals, const struct run_lists *lists, boo
     if (totals.words == 0)
         fail("the input has no words; check that it is the text you meant, and its --encoding and "
              "--tokenizer");
+    if (is_closed && totals.unknown_words > totals.words)
+        task_report_add_warning("most of the text is <unk>: it has only %" PRIu64
+                                " of the vocabulary's words. A list gives one word a line",
+                                totals.distinct_words);
     task_report_add_total("words", totals.words + totals.unknown_words);
     task_report_add_total("distinct_words", totals.distinct_words);
     task_report_add_total("sentences", totals.sentences);

@@ -11,6 +11,8 @@ int main(int argc, char **argv)
         {"--name TEXT", OPTION_TEXT, &settings.name, OPTIONAL, "for messages (the path)"},
         {"--tokenizer SETTINGS", OPTION_TEXT, &settings.tokenizer, OPTIONAL,
          "to record for an ARPA file (whitespace)"},
+        {"--guessed", OPTION_FLAG, &settings.is_tokenizer_guessed, OPTIONAL,
+         "warn if the file seems to have another tokenizer"},
         {"--parts N", OPTION_NUMBER, &part_count, OPTIONAL, "of the description (1)"},
         {"--memory SIZE", OPTION_SIZE, &memory_bytes, OPTIONAL, "this task's share (512M)"},
         {"--output PREFIX", OPTION_TEXT, &settings.prefix, REQUIRED, "of the description's files"},

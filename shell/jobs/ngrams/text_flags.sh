@@ -33,6 +33,8 @@ take_locale() {
     take_text locale_tag
     [[ $locale_tag =~ ^[A-Za-z]{2,8}([-_][A-Za-z0-9]{1,8})*$ ]] ||
         usage_error "--locale must be a tag such as en or pt_BR, not '$locale_tag'"
+    [[ ! $locale_tag =~ ^[A-Za-z]{4} ]] ||
+        warn "--locale $locale_tag is no language's tag, so no language's rules apply; a tag is such as fr or pt_BR"
 }
 
 # Leaves $tokenizer as one of words, whitespace and legacy.
