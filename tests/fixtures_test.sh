@@ -6,7 +6,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/models.sh"
 readonly ALL_STAGES='split count reconcile normalize score'
 
 use_fixtures() {
-    cp -r "$ROOT/tests/fixtures/format-1/." .
+    cp -r "$ROOT/tests/fixtures/format-${1:-1}/." .
 }
 
 test_a_stored_model_answers_every_query_without_its_work_directory() {
@@ -51,6 +51,24 @@ test_half_finished_stats_are_finished_from_their_rows() {
     spillgram stats --quiet --input rows.txt --out-dir tallied >result
     expect_equal '{Lima=19.0/19.0/19.0, Oslo=-3.5/0.3/4.0}' "$(<result)"
     expect_equal 'split count merge' "$(stages_that_ran tallied)"
+}
+
+test_a_stored_model_of_the_second_rules_answers_and_is_only_scored_again() {
+    use_fixtures 2
+    local flags=(--min-word-count 2 --locale fr --case keep --max-followers 2)
+    build fresh "${flags[@]}"
+    expect_equal "$(spillgram eval --model fresh --input text.txt)" "$(spillgram eval --model model --input text.txt)"
+    build model "${flags[@]}"
+    expect_equal score "$(stages_that_ran model)"
+    reference check_model text.txt model "${flags[@]}"
+}
+
+test_a_half_finished_model_in_parts_is_finished_without_counting() {
+    use_fixtures 2
+    build reconciled --no-sqlite --workers 1
+    expect_equal 'normalize score' "$(stages_that_ran reconciled)"
+    expect_text reconciled/report.json assemble-3-3
+    reference check_model text.txt reconciled
 }
 
 run_tests "$@"
