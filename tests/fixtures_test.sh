@@ -55,12 +55,13 @@ test_half_finished_stats_are_finished_from_their_rows() {
 
 test_a_stored_model_of_the_second_rules_answers_and_is_only_scored_again() {
     use_fixtures 2
-    local flags=(--min-word-count 2 --locale fr --case keep --max-followers 2)
+    local flags=(--min-word-count 2 --locale fr --case keep)
     build fresh "${flags[@]}"
     expect_equal "$(spillgram eval --model fresh --input text.txt)" "$(spillgram eval --model model --input text.txt)"
-    build model "${flags[@]}"
+    build model "${flags[@]}" --max-followers 2
     expect_equal score "$(stages_that_ran model)"
-    reference check_model text.txt model "${flags[@]}"
+    build fresh "${flags[@]}" --max-followers 2
+    expect_same_file fresh/trigrams.json model/trigrams.json
 }
 
 test_a_half_finished_model_in_parts_is_finished_without_counting() {
