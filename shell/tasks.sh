@@ -65,12 +65,14 @@ stop_helper() {
     wait "$helper_pid" 2>/dev/null || true
 }
 
-# GNU parallel keeps a queue of tasks. With one slot or two tasks there is none to keep.
+# GNU parallel keeps a queue of tasks. With one slot or two tasks there is none to keep, nor in a job
+# without an --out-dir that has just a task for each slot, and one to join them.
 dispatch() {
-    local pending=$1
+    local pending=$1 unqueued=2
+    ! $DISPOSABLE || unqueued=$((ALL_SLOTS + 1))
     if $ON_SLURM; then
         run_as_steps
-    elif [[ ${SPILLGRAM_PARALLEL-} == always ]] || ((ALL_SLOTS > 1 && pending > 2)); then
+    elif [[ ${SPILLGRAM_PARALLEL-} == always ]] || ((ALL_SLOTS > 1 && pending > unqueued)); then
         run_in_parallel "$pending"
     else
         run_directly

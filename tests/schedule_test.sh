@@ -93,6 +93,18 @@ test_gnu_parallel_is_what_starts_and_bounds_the_tasks() {
     expect_equal 1 "$(peaks | cut -d ' ' -f 1)"
 }
 
+test_a_job_that_cannot_resume_and_has_no_queue_spares_gnu_parallels_start() {
+    mkdir path
+    printf '#!/bin/bash\ntouch "%s/started"\nexec %q "$@"\n' "$PWD" "$(type -P parallel)" | install /dev/stdin path/parallel
+    printf 'a;1.0\n%.0s' {1..6} >rows.txt
+    cp rows.txt more.txt
+    local job=(env "PATH=$PWD/path:$PATH" "$ROOT/orchestrate.sh" stats --quiet --input rows.txt more.txt --workers 2)
+    expect_equal '{a=1.0/1.0/1.0}' "$(SPILLGRAM_CHUNK_BYTES=36 "${job[@]}")"
+    [[ ! -e started ]] || fail 'two chunks were queued for two workers'
+    expect_equal '{a=1.0/1.0/1.0}' "$(SPILLGRAM_CHUNK_BYTES=36 "${job[@]}" --out-dir out)"
+    [[ -e started ]] || fail 'a job with a directory went past GNU parallel'
+}
+
 test_a_gnu_parallel_that_first_waits_for_a_line_for_each_slot_gets_them() {
     mkdir path
     install /dev/stdin path/parallel <<END
