@@ -2,8 +2,8 @@
 
 #include "common/job/content_hash.h"
 #include "common/memory.h"
+#include "common/relay.h"
 #include "common/task_report.h"
-#include "scorer/relay.h"
 
 #include <stdlib.h>
 

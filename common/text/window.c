@@ -204,7 +204,7 @@ ALWAYS_INLINE void take_fields(struct window_reader *reader, struct text text,
     scanner->cursor = text.bytes + window.starts[window.count];
 }
 
-bool window_read(struct window_reader *reader)
+HOT_LOOPS bool window_read(struct window_reader *reader)
 {
     struct scanner *scanner = &reader->scanner;
     size_t length = min_u64((size_t)(scanner->source.end - scanner->cursor), WINDOW_BYTES);

@@ -2,7 +2,7 @@
 
 #include "common/cpu.h"
 #include "common/memory.h"
-#include "scorer/relay.h"
+#include "common/relay.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

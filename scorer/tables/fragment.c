@@ -1,10 +1,12 @@
 #include "scorer/tables/fragment.h"
 
+#include "common/cpu.h"
+
 #include <math.h>
 
 const struct block_format fragment_format = {"FRAG", 1};
 
-unsigned fragment_round_score(double ratio)
+inline unsigned fragment_round_score(double ratio)
 {
     double scaled = ratio * SCORE_SCALE;
     int whole = (int)scaled;
@@ -29,7 +31,7 @@ void fragment_set_priority(uint8_t *payload, uint16_t priority)
     memcpy(payload, &priority, sizeof priority);
 }
 
-size_t fragment_encode(uint8_t *payload, uint64_t support, const struct ranking *ranking)
+HOT_LOOPS size_t fragment_encode(uint8_t *payload, uint64_t support, const struct ranking *ranking)
 {
     fragment_set_priority(payload, 0);
     uint8_t *to = varint_put(payload + sizeof(uint16_t), support);

@@ -87,7 +87,7 @@ ALWAYS_INLINE void read_context(struct context *context, size_t capacity, enum k
         followers[count].counts[RAW_COUNTS] = decoder.gram.count;
         followers[count].counts[ADJUSTED_COUNTS] = decoder.adjusted;
         followers[count++].word = word;
-        __builtin_prefetch(&lower[word]);
+        __builtin_prefetch(&lower[count <= LOWER_LOOK_AHEAD ? word : NO_WORD]);
         support += decoder.gram.count *
                    ((word != end_marker) & (word != skip_marker) & (word != unknown_marker));
     } while (shard_decode_in_pivot(reader, &decoder, width) &&
@@ -146,13 +146,8 @@ void context_words(const struct context *context, word_id *words)
 struct follower *context_find_follower(const struct context *context, word_id word)
 {
     size_t low = 0;
-    for (size_t high = context->follower_count; high - low > 1;) {
-        size_t middle = low + (high - low) / 2;
-        if (context->followers[middle].word <= word)
-            low = middle;
-        else
-            high = middle;
-    }
+    for (size_t left = context->follower_count; left > 1; left -= left / 2)
+        low += (left / 2) & -(size_t)(context->followers[low + left / 2].word <= word);
     return context->followers[low].word == word ? &context->followers[low] : NULL;
 }
 

@@ -1,8 +1,13 @@
 #include "scorer/walk/suggester.h"
 
 #include "common/bit_set.h"
+#include "common/cpu.h"
 
 #include <stdlib.h>
+
+enum {
+    MANY_FOLLOWERS_PER_PLACE = 4
+};
 
 uint64_t *suggester_barred_markers(const struct vocabulary *vocabulary)
 {
@@ -66,6 +71,48 @@ static void offer_followers(const struct suggester *suggester, const struct cont
     ranking_settle(ranking);
 }
 
+/* The least count that could bring a word to the cutoff, if the shorter context gives it at most
+ * `lower`. It errs low, by more than any rounding. */
+static uint64_t least_count_to_enter(const struct ranking *ranking, struct context_weights weights,
+                                     double lower)
+{
+    const double needed = ranking->cutoff * (1 - 1e-9) - weights.backoff * lower;
+    return needed > 0 ? (uint64_t)(int64_t)(needed * weights.total) + 1 : 0;
+}
+
+/* For many followers. The shorter context's list goes first. That bounds what back-off adds to any
+ * other word, so most followers are ruled out by their count alone. */
+static void offer_likely_words(struct suggester *suggester, const struct context *context,
+                               enum count_kind kind, const struct ranking *lower,
+                               struct ranking *ranking)
+{
+    const struct discounts *discounts = context_discounts(context, kind);
+    const struct context_weights weights = context->weights[kind];
+    for (const struct ranked_word *best = lower->words; best < lower->words + lower->count;
+         best++) {
+        const struct follower *follower = context_find_follower(context, best->word);
+        bit_set_add(suggester->listed, best->word);
+        ranking_offer(ranking, best->word,
+                      smoothed_probability(follower ? follower->counts[kind] : 0, weights,
+                                           discounts, best->probability));
+    }
+    uint64_t least_count = least_count_to_enter(ranking, weights, lower->cutoff);
+    const struct follower *end = context->followers + context->follower_count;
+    for (const struct follower *follower = context->followers; follower < end; follower++) {
+        const word_id word = follower->word;
+        if (follower->counts[kind] < least_count || bit_set_has(suggester->listed, word) ||
+            bit_set_has(suggester->barred, word))
+            continue;
+        ranking_offer(
+            ranking, word,
+            smoothed_probability(follower->counts[kind], weights, discounts, context->lower[word]));
+        least_count = least_count_to_enter(ranking, weights, lower->cutoff);
+    }
+    for (size_t i = 0; i < lower->count; i++)
+        bit_set_remove(suggester->listed, lower->words[i].word);
+    ranking_settle(ranking);
+}
+
 /* Takes the listed followers out of the shorter context's list. One that missed the list stays in
  * and is offered again, too low, so it misses again. Returns how many words are left. */
 static size_t find_unseen(struct suggester *suggester, const struct ranking *lower,
@@ -110,8 +157,8 @@ static void set_legacy_probabilities(struct context *context, const struct ranki
     context_index_followers(context);
 }
 
-const struct ranking *suggester_rank(struct suggester *suggester, struct context *context,
-                                     enum count_kind kind)
+HOT_LOOPS const struct ranking *suggester_rank(struct suggester *suggester, struct context *context,
+                                               enum count_kind kind)
 {
     if (suggester->is_legacy)
         kind = RAW_COUNTS;
@@ -128,8 +175,13 @@ const struct ranking *suggester_rank(struct suggester *suggester, struct context
     }
     struct context_weights weights = context_weigh(context, kind);
     ranking_clear(&list->ranking);
-    offer_followers(suggester, context, kind, weights, &list->ranking);
-    offer_unseen(suggester, lower, weights.backoff, &list->ranking);
+    if (context->follower_count > MANY_FOLLOWERS_PER_PLACE * lower->limit &&
+        !suggester->is_legacy) {
+        offer_likely_words(suggester, context, kind, lower, &list->ranking);
+    } else {
+        offer_followers(suggester, context, kind, weights, &list->ranking);
+        offer_unseen(suggester, lower, weights.backoff, &list->ranking);
+    }
     if (suggester->is_legacy && context->by_word)
         set_legacy_probabilities(context, &list->ranking);
     return &list->ranking;

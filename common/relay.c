@@ -1,4 +1,4 @@
-#include "scorer/relay.h"
+#include "common/relay.h"
 
 #include "common/fail.h"
 #include "common/memory.h"

@@ -1,6 +1,6 @@
 /* Hands parcels, in order, from the thread that fills them to one that takes them. */
-#ifndef SCORER_RELAY_H
-#define SCORER_RELAY_H
+#ifndef COMMON_RELAY_H
+#define COMMON_RELAY_H
 
 #include <stdbool.h>
 #include <stddef.h>
