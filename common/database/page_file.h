@@ -2,7 +2,8 @@
  *
  * libsqlite3 makes the first pages in memory: the header, the schema, and an empty root page for
  * each table and index. All other pages are appended here, and btree.h fills the roots in last.
- * The file is published whole, so it needs no journal. */
+ * The file is published whole, so it needs no journal. A thread hashes the pages and writes them
+ * past the page cache, whose fresh pages would cost a third of the time. */
 #ifndef COMMON_DATABASE_PAGE_FILE_H
 #define COMMON_DATABASE_PAGE_FILE_H
 
@@ -18,8 +19,9 @@ enum {
 struct page_file {
     struct output_file *output;
     sqlite3 *schema;
-    uint8_t *buffer;
-    size_t buffered_pages;
+    struct relay *relay;
+    uint8_t *head, *parcel; /* the first pages, which are written last; those being filled */
+    uint64_t hash;          /* of all but the head */
     uint32_t page_count;
     uint32_t lock_page; /* the page at 1 GiB, which SQLite keeps for locks and never reads */
 };

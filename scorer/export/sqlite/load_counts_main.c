@@ -1,5 +1,6 @@
 #include "common/model/model_id.h"
 #include "common/options.h"
+#include "common/task_report.h"
 #include "scorer/export/sqlite/counts.h"
 
 #include <stdlib.h>
@@ -35,5 +36,6 @@ int main(int argc, char **argv)
     counts_load(set, model_id, memory_bytes, output);
     free(model_id);
     vocabulary_close(&vocabulary);
+    task_report_print();
     return 0;
 }

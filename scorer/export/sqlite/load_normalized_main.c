@@ -1,4 +1,5 @@
 #include "common/model/model_id.h"
+#include "common/task_report.h"
 #include "scorer/export/sqlite/normalized.h"
 
 #include <stdlib.h>
@@ -28,5 +29,6 @@ int main(int argc, char **argv)
     normalized_load(&model, model_id, tokenizer, output);
     free(model_id);
     merged_model_close(&model);
+    task_report_print();
     return 0;
 }
