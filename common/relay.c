@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 enum {
-    RING_PARCELS = 8
+    RING_PARCELS = 4
 };
 
 struct relay {

@@ -147,4 +147,18 @@ test_the_sanitizers_find_nothing_in_any_stage() {
     SPILLGRAM_BIN=$ROOT/build/sanitized/bin build legacy --legacy --max-followers 80
 }
 
+# A context with more than four followers for each place in its list is ranked in another way.
+test_lists_are_exact_on_both_sides_of_many_followers() {
+    local followers word
+    for followers in 7 8 9 10; do
+        for word in $(seq "$followers" | tr 0-9 a-j); do
+            printf 'x%s y %s\n' "$(tr 0-9 a-j <<<"$followers")" "$word"
+            [[ $word != [ch] ]] || printf '%s y %s\n' p "$word" q "$word" r "$word"
+        done
+    done >text.txt
+    build_and_check --max-followers 2
+    echo c >list.txt
+    build_and_check --max-followers 2 --smoothing mkn --exclude-words list.txt
+}
+
 run_tests "$@"

@@ -23,7 +23,7 @@ static void drop_front(struct text *array, size_t length)
     array->length -= length;
 }
 
-static uint64_t take_number(struct text *array)
+ALWAYS_INLINE uint64_t take_number(struct text *array)
 {
     const uint8_t *cursor = (const uint8_t *)array->bytes;
     uint64_t number = varint_get(&cursor);
@@ -31,7 +31,7 @@ static uint64_t take_number(struct text *array)
     return number;
 }
 
-static struct text take_text(struct text *array)
+ALWAYS_INLINE struct text take_text(struct text *array)
 {
     uint64_t length = take_number(array);
     struct text text = {array->bytes, min_u64(length, array->length)};

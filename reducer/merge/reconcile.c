@@ -67,33 +67,45 @@ ALWAYS_INLINE void add_to_suffix(struct reconciler *reconciler, unsigned order,
     follower_sums_add(&suffix->sums, word, count, !padded);
 }
 
-HOT_LOOPS static void finish_context(struct reconciler *reconciler, unsigned order)
+/* Writes a lower order's n-gram, and adds it to its own suffix. */
+ALWAYS_INLINE void finish_ngram(struct reconciler *reconciler, unsigned order,
+                                gram_key earlier_words, word_id word, struct follower_sum sum)
 {
     const unsigned word_bits = reconciler->vocabulary.word_bits;
-    const gram_key earlier_words = reconciler->lower[order].earlier_words;
     const bool padded = is_padded(earlier_words, order, word_bits);
-    const word_id first_word =
-        order == MIN_ORDER ? reconciler->pivot : gram_key_last_word(earlier_words, word_bits);
+    if (!padded) {
+        const word_id first_word =
+            order == MIN_ORDER ? reconciler->pivot : gram_key_last_word(earlier_words, word_bits);
+        /* Nothing stands before <s>, so an n-gram that starts with it keeps its count. */
+        uint64_t adjusted =
+            first_word == reconciler->vocabulary.start ? sum.count : sum.words_before;
+        struct gram gram = {gram_key_add_word(earlier_words, word, word_bits), sum.count,
+                            reconciler->pivot, 0};
+        struct count_histogram *histograms = reconciler->totals.histograms[order];
+        shard_writer_put_lower(&reconciler->writers[order], &gram, adjusted);
+        count_histogram_add(&histograms[RAW_COUNTS], sum.count);
+        count_histogram_add(&histograms[ADJUSTED_COUNTS], adjusted);
+    }
+    add_to_suffix(reconciler, order, earlier_words, word, sum.count, padded);
+}
+
+HOT_LOOPS static void finish_context(struct reconciler *reconciler, unsigned order)
+{
+    const gram_key earlier_words = reconciler->lower[order].earlier_words;
     struct follower_sums *sums = &reconciler->lower[order].sums;
-    struct count_histogram *histograms = reconciler->totals.histograms[order];
+    const size_t count = sums->count;
+    if (count == 1) { /* most long contexts */
+        const word_id word = sums->words[0];
+        finish_ngram(reconciler, order, earlier_words, word, follower_sums_take(sums, word));
+        sums->count = 0;
+        return;
+    }
     follower_sums_sort(sums);
-    for (size_t i = 0; i < sums->count; i++) {
-        word_id word = sums->words[i],
-                later = sums->words[min_u64(i + LOOK_AHEAD, sums->count - 1)];
+    for (size_t i = 0; i < count; i++) {
+        word_id word = sums->words[i], later = sums->words[min_u64(i + LOOK_AHEAD, count - 1)];
         follower_sums_prefetch(sums, later);
         prefetch_suffix(reconciler, order, later);
-        struct follower_sum sum = follower_sums_take(sums, word);
-        if (!padded) {
-            /* Nothing stands before <s>, so an n-gram that starts with it keeps its count. */
-            uint64_t adjusted =
-                first_word == reconciler->vocabulary.start ? sum.count : sum.words_before;
-            struct gram gram = {gram_key_add_word(earlier_words, word, word_bits), sum.count,
-                                reconciler->pivot, 0};
-            shard_writer_put_lower(&reconciler->writers[order], &gram, adjusted);
-            count_histogram_add(&histograms[RAW_COUNTS], sum.count);
-            count_histogram_add(&histograms[ADJUSTED_COUNTS], adjusted);
-        }
-        add_to_suffix(reconciler, order, earlier_words, word, sum.count, padded);
+        finish_ngram(reconciler, order, earlier_words, word, follower_sums_take(sums, word));
     }
     sums->count = 0;
 }

@@ -1,6 +1,7 @@
 /* The bulk writer against libsqlite3: the same seeded rows go through both, and the library must
  * find our file sound and equal to its own. */
 #include "common/database/btree.h"
+#include "common/mapped_file.h"
 #include "common/memory.h"
 #include "common/random.h"
 #include "tests/unit/check.h"
@@ -191,6 +192,23 @@ static void sqlite_can_go_on_to_change_the_file(void)
     sqlite3_close(both);
 }
 
+static void pages_land_in_place_on_both_sides_of_each_megabyte(void)
+{
+    const uint32_t counts[] = {255, 256, 257, 511, 512, 513, 1537};
+    for (size_t i = 0; i < LENGTH_OF(counts); i++) {
+        struct page_file *file = page_file_create(path, SCHEMA);
+        const uint32_t first = page_file_next_number(file);
+        for (uint32_t number = first; number <= counts[i]; number++)
+            store_u32(memset(page_file_append(file), 0, PAGE_BYTES), number);
+        page_file_commit(file);
+        struct mapped_file written = mapped_file_open(path);
+        if (CHECK(written.length == (size_t)counts[i] * PAGE_BYTES))
+            for (uint32_t number = first; number <= counts[i]; number++)
+                CHECK(load_u32(written.bytes + (size_t)(number - 1) * PAGE_BYTES) == number);
+        mapped_file_close(&written);
+    }
+}
+
 int main(void)
 {
     const char *directory = getenv("TMPDIR");
@@ -198,6 +216,7 @@ int main(void)
     RUN(every_small_number_of_rows_makes_a_sound_tree);
     RUN(many_short_rows_make_a_sound_tree);
     RUN(texts_around_each_overflow_limit_come_back_whole);
+    RUN(pages_land_in_place_on_both_sides_of_each_megabyte);
     RUN(the_lock_byte_page_is_left_out);
     RUN(sqlite_can_go_on_to_change_the_file);
     unlink(path);
