@@ -64,7 +64,7 @@ time_plain() {
     repeated $((XML_MB / 10)) >"$SCRATCH/tenth.xml"
     heading "extraction of $(wc -c <"$SCRATCH/big.xml") bytes of plain XML"
     compare xmlwf_alone plain ${WIKRS:+wikrs}
-    target "CPU time, in xmlwfs" "${CPU[plain]} / ${CPU[xmlwf_alone]}" '<=' 2.5
+    target "CPU time, over that of xmlwf" "${CPU[plain]} / ${CPU[xmlwf_alone]}" '<=' 2.5
     [[ -z ${WIKRS-} ]] || target "times wikrs per CPU second" "${CPU[wikrs]} / ${CPU[plain]}" '>=' 2
     echo "peak memory: $(peak_of "$SCRATCH/big.xml") MB; for a tenth of the input: $(peak_of "$SCRATCH/tenth.xml") MB"
     rm -rf "$SCRATCH"/{big.xml,tenth.xml,plain,peak,wikrs.out}
@@ -78,8 +78,8 @@ time_bzip2() {
     heading "extraction of $megabytes MB of XML from bzip2"
     compare lbzip2_single single_stream lbzip2_multi multistream
     cmp "$SCRATCH"/{single_stream,multistream}/clean.txt || die "the two compressions gave different text"
-    target "one stream, in lbzip2s" "${WALL[single_stream]} / ${WALL[lbzip2_single]}" '<=' 1.3
-    target "multistream, in lbzip2s" "${WALL[multistream]} / ${WALL[lbzip2_multi]}" '<=' 1.3
+    target "one stream, over the time of lbzip2" "${WALL[single_stream]} / ${WALL[lbzip2_single]}" '<=' 1.3
+    target "multistream, over the time of lbzip2" "${WALL[multistream]} / ${WALL[lbzip2_multi]}" '<=' 1.3
     echo "peak memory: $(peak_of "$SCRATCH/multi.bz2") MB"
     echo "projection, not a measurement: $((ENGLISH_DUMP_MB / 1000)) GB of XML from bzip2 in" \
         "$(calculate "${WALL[multistream]} * $ENGLISH_DUMP_MB / $megabytes / 60") minutes on $(nproc) cores"
